@@ -1,0 +1,87 @@
+//! Visiting every position that can be reached, closing a branch as soon as it is known to be dead.
+
+use std::collections::{HashSet, VecDeque};
+use std::hash::{BuildHasherDefault, Hasher};
+
+use super::reach::{flood, step};
+use super::{Liveness, is_blocked};
+use crate::{Color, MoveList, MoveSet, Position, Role};
+
+/// An open position is a strong sign that no proof will come, so it uses up this much of the budget.
+const OPEN_POSITION_COST: usize = 4000;
+/// Bounds the memory, to about 20 MB.
+const MOST_WAITING: usize = 80_000;
+/// What one run of the reach analysis costs, in visited positions.
+const ANALYSIS_COST: usize = 4;
+
+/// Zobrist keys are random already.
+#[derive(Default)]
+struct KeyHasher(u64);
+
+impl Hasher for KeyHasher {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |hash, &byte| hash.rotate_left(8) ^ u64::from(byte));
+    }
+
+    fn write_u64(&mut self, key: u64) {
+        self.0 = key;
+    }
+}
+
+pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
+    if is_closed(root) {
+        return Liveness::Dead;
+    }
+    let mut visited = HashSet::<u64, BuildHasherDefault<KeyHasher>>::from_iter([root.key()]);
+    // Captures and pawn moves are followed at once, since they lead out of a live position soonest.
+    // The rest goes breadth first, which keeps few positions waiting.
+    let mut waiting = VecDeque::from([root.clone()]);
+    let (mut spent, mut moves) = (0, MoveList::new());
+    while let Some(position) = waiting.pop_front() {
+        position.generate(MoveSet::All, &mut moves);
+        if moves.is_empty() && position.in_check() {
+            return Liveness::Alive;
+        }
+        spent += OPEN_POSITION_COST * usize::from(is_open(&position, moves.len()));
+        if spent > budget || waiting.len() > MOST_WAITING {
+            return Liveness::Unknown;
+        }
+        for &mv in &moves {
+            let child = position.play_unchecked(mv);
+            if !visited.insert(child.key()) {
+                continue;
+            }
+            spent += 1;
+            // Other moves can be taken back, so they leave the analysis as it was.
+            if child.halfmove_clock() == 0 || position.in_check() || position.en_passant().is_some() {
+                spent += ANALYSIS_COST;
+                if !is_closed(&child) {
+                    waiting.push_front(child);
+                }
+            } else {
+                waiting.push_back(child);
+            }
+        }
+    }
+    Liveness::Dead
+}
+
+fn is_closed(position: &Position) -> bool {
+    position.has_insufficient_material() || is_blocked(position)
+}
+
+/// Whether both sides are free to move, and no pawn shuts a heavy piece out or there are no pawns at all.
+fn is_open(position: &Position, moves: usize) -> bool {
+    let pawns = position.by_role(Role::Pawn);
+    let gets_at_king = |color: Color| {
+        let heavy = position.straight_sliders() & position.by_color(color);
+        flood(heavy, !pawns, |squares| step(Role::Rook, squares)).contains(position.king(!color))
+    };
+    moves >= 3
+        && (pawns.is_empty() || Color::ALL.into_iter().any(gets_at_king))
+        && position.pass().is_some_and(|passed| passed.count_legal_moves() >= 3)
+}

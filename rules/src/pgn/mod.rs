@@ -1,0 +1,192 @@
+//! PGN as people really have it, read one game at a time, and written back in standard form.
+//!
+//! The reader takes UTF-8, Latin-1 and UTF-16 (with a byte order mark), any line ends, every notation that
+//! [`Position::parse_move`] knows, null moves, games without tags or a result, and text between games. A
+//! faulty game comes back as its own text with the cause, and reading goes on with the next.
+//!
+//! ```
+//! use tabiya_rules::pgn::{Entry, Reader};
+//!
+//! let mut reader = Reader::new("1.e4 {best by test} e7e5 2. ♘f3!? *".as_bytes());
+//! let Some(Ok(Entry::Game(game))) = reader.next() else { panic!() };
+//! assert_eq!(game.to_string(), "1. e4 { best by test } 1... e5 2. Nf3!? *\n\n");
+//! ```
+
+mod lexer;
+mod parser;
+mod reader;
+mod writer;
+
+pub use reader::Reader;
+
+use crate::{FenError, Move, MoveError, Position};
+
+/// How deep variations may nest.
+pub const MAX_NESTING: usize = 64;
+/// The longest move or other word, in bytes. Comments and tag values are bounded only by the next two limits.
+pub const MAX_TOKEN_BYTES: usize = 255;
+/// The longest line, in bytes. A longer one ends the reading with an I/O error.
+pub const MAX_LINE_BYTES: usize = crate::text::MAX_LINE_BYTES;
+/// The longest game, in bytes. A longer one ends the reading with an I/O error.
+pub const MAX_GAME_BYTES: usize = 4 << 20;
+
+/// One piece of a PGN file.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[allow(clippy::large_enum_variant)]
+pub enum Entry {
+    /// A game.
+    Game(Record),
+    /// A game that could not be read.
+    Faulty(Box<FaultyGame>),
+    /// A line that belongs to no game, such as a title. It is written back behind PGN's `%` escape.
+    Text(String),
+}
+
+/// A game with its tags, comments and variations.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Record {
+    /// The tags, in their order.
+    pub tags: Vec<Tag>,
+    /// Where the game starts. The writer does not derive the `FEN` tag from it.
+    pub start: Position,
+    /// The main line.
+    pub line: Variation,
+    /// `1-0`, `0-1`, `1/2-1/2` or `*`: from the end of the moves, or else from the `Result` tag.
+    pub result: &'static str,
+}
+
+/// A tag pair. Its value keeps its spelling, so that it is written back exactly as it was read.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Tag {
+    name: String,
+    spelling: String,
+}
+
+/// A sequence of moves.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Variation {
+    /// The comments before the first move.
+    pub comments: Vec<String>,
+    /// The moves.
+    pub nodes: Vec<Node>,
+}
+
+/// A move with its annotations.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Node {
+    /// The move, or `None` for a null move.
+    pub mv: Option<Move>,
+    /// Numeric annotation glyphs: 1 is `!`, 2 `?`, 3 `!!`, 4 `??`, 5 `!?` and 6 `?!`.
+    pub nags: Vec<u8>,
+    /// The comments after the move.
+    pub comments: Vec<String>,
+    /// Lines that could have been played instead.
+    pub variations: Vec<Variation>,
+}
+
+/// A game that could not be read, and why.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("game {number}, line {line}: {fault}")]
+#[non_exhaustive]
+pub struct FaultyGame {
+    /// Its place among the games of the file, from 1.
+    pub number: usize,
+    /// The line of the fault, from 1.
+    pub line: usize,
+    /// The first thing that is wrong with it.
+    pub fault: Fault,
+    /// The game as it stood in the file.
+    pub text: String,
+}
+
+/// What is wrong with a game.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs)]
+pub enum Fault {
+    #[error("{side}'s move {number}: {error}")]
+    Move { side: crate::Color, number: u32, error: MoveError },
+    #[error("bad FEN tag: {0}")]
+    Fen(FenError),
+    #[error("the variant '{0}' is neither standard chess nor Chess960")]
+    Variant(String),
+    #[error("variations are nested more than {MAX_NESTING} deep")]
+    Nesting,
+    #[error("a word is longer than {MAX_TOKEN_BYTES} bytes")]
+    TokenLength,
+    #[error("{0}")]
+    Syntax(&'static str),
+}
+
+impl Tag {
+    /// A tag. Whatever could break out of it is escaped or replaced.
+    pub fn new(name: &str, value: &str) -> Self {
+        let spelling = value.replace('\\', "\\\\").replace('"', "\\\"").replace(char::is_control, " ");
+        Self { name: name.replace(|c| !is_name_char(c), "_"), spelling }
+    }
+
+    /// The tag's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The tag's value, with its escapes undone.
+    pub fn value(&self) -> String {
+        let mut chars = self.spelling.chars().peekable();
+        let unescaped = || {
+            let c = chars.next()?;
+            Some(chars.next_if(|&next| c == '\\' && matches!(next, '"' | '\\')).unwrap_or(c))
+        };
+        std::iter::from_fn(unescaped).collect()
+    }
+}
+
+fn is_name_char(c: char) -> bool {
+    c.is_alphanumeric() || matches!(c, '_' | '+' | '#' | '=' | ':' | '-')
+}
+
+impl Record {
+    /// The record of a game, with its result, and with the tags that a start other than the standard one needs.
+    pub fn from_game(game: &crate::Game, mut tags: Vec<Tag>) -> Self {
+        let (start, result) = (game.start().clone(), game.ending().map_or("*", crate::Ending::result));
+        tags.push(Tag::new("Result", result));
+        if start.variant() == crate::Variant::Chess960 {
+            tags.push(Tag::new("Variant", "Chess960"));
+        }
+        if start != Position::start() {
+            tags.extend([Tag::new("SetUp", "1"), Tag::new("FEN", &start.to_x_fen())]);
+        }
+        Self { tags, start, line: Variation::from_moves(game.moves()), result }
+    }
+
+    /// The value of the first tag with this name, in any case.
+    pub fn tag(&self, name: &str) -> Option<String> {
+        self.tags.iter().find(|tag| tag.name.eq_ignore_ascii_case(name)).map(Tag::value)
+    }
+}
+
+impl Variation {
+    /// A line of moves without annotations.
+    pub fn from_moves(moves: &[Move]) -> Self {
+        Self { comments: Vec::new(), nodes: moves.iter().map(|&mv| Node::new(Some(mv))).collect() }
+    }
+}
+
+impl Node {
+    /// A move, or a null move, without annotations.
+    pub fn new(mv: Option<Move>) -> Self {
+        Self { mv, nags: Vec::new(), comments: Vec::new(), variations: Vec::new() }
+    }
+
+    /// The position after this node, if it is legal in `position`.
+    pub fn play(&self, position: &Position) -> Option<Position> {
+        self.mv.map_or_else(|| position.pass(), |mv| position.play(mv).ok())
+    }
+}
+
+/// The glyphs that have a suffix form, from 1.
+const SUFFIXES: [&str; 6] = ["!", "?", "!!", "??", "!?", "?!"];

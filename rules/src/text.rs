@@ -1,0 +1,118 @@
+//! Lines of text from bytes, however the file was saved.
+
+use std::io::{self, BufRead, BufReader, Read};
+
+/// The longest line that is held in memory.
+pub const MAX_LINE_BYTES: usize = 1 << 20;
+/// How much of a longer line is kept, to tell what it was.
+const KEPT_BYTES: usize = 64;
+
+/// A line without its line end.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    /// The text; only its start if the line is too long.
+    pub text: String,
+    /// Whether the line had more than [`MAX_LINE_BYTES`].
+    pub is_too_long: bool,
+}
+
+/// Splits at LF, CRLF or CR, and reads each line as UTF-8 or, failing that, as Latin-1 (Windows-1252).
+pub struct Lines<R> {
+    input: R,
+    number: usize,
+    follows_cr: bool,
+}
+
+/// The lines of a file, which may also be UTF-16 with a byte order mark.
+pub type FileLines<R> = Lines<BufReader<encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>>>;
+
+impl<R: Read> FileLines<R> {
+    /// Reads a file.
+    pub fn of_file(input: R) -> Self {
+        Self::new(BufReader::new(
+            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input),
+        ))
+    }
+}
+
+impl<R: BufRead> Lines<R> {
+    /// Reads a stream, and never waits for more than the end of the line.
+    pub fn new(input: R) -> Self {
+        Self { input, number: 0, follows_cr: false }
+    }
+
+    fn read(&mut self) -> io::Result<Option<Line>> {
+        let (mut bytes, mut is_too_long) = (Vec::new(), false);
+        loop {
+            let buffer = match self.input.fill_buf() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
+                other => other?,
+            };
+            if buffer.is_empty() {
+                if bytes.is_empty() {
+                    return Ok(None);
+                }
+                break;
+            }
+            if std::mem::take(&mut self.follows_cr) && buffer[0] == b'\n' {
+                self.input.consume(1);
+                continue;
+            }
+            let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
+            let part = &buffer[..end.unwrap_or(buffer.len())];
+            bytes.extend_from_slice(part);
+            is_too_long |= bytes.len() > MAX_LINE_BYTES;
+            if is_too_long {
+                bytes.truncate(KEPT_BYTES);
+            }
+            self.follows_cr = end.is_some_and(|end| buffer[end] == b'\r');
+            let used = part.len() + usize::from(end.is_some());
+            self.input.consume(used);
+            if end.is_some() {
+                break;
+            }
+        }
+        self.number += 1;
+        // Files that were joined together have a byte order mark in the middle.
+        let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
+        let latin_1 = |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
+        let text = str::from_utf8(bytes).map_or_else(latin_1, str::to_owned);
+        Ok(Some(Line { number: self.number, text, is_too_long }))
+    }
+}
+
+impl<R: BufRead> Iterator for Lines<R> {
+    type Item = io::Result<Line>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.read().transpose()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn texts(bytes: &[u8]) -> Vec<String> {
+        Lines::of_file(bytes).map(|line| line.unwrap().text).collect()
+    }
+
+    #[test]
+    fn line_ends_and_encodings_make_no_difference() {
+        let expected = ["Réti", "", "a", "b"];
+        assert_eq!(texts("\u{feff}Réti\r\n\r\na\rb".as_bytes()), expected);
+        assert_eq!(texts(b"R\xe9ti\n\na\nb\n"), expected);
+        let utf_16: Vec<_> = "\u{feff}Réti\r\n\r\na\r\nb".encode_utf16().flat_map(u16::to_be_bytes).collect();
+        assert_eq!(texts(&utf_16), expected);
+    }
+
+    #[test]
+    fn an_overlong_line_is_flagged_and_the_next_is_whole() {
+        let input = io::repeat(b'x').take(3 * MAX_LINE_BYTES as u64).chain(&b"\nnext"[..]);
+        let lines: Vec<_> = Lines::of_file(input).map(Result::unwrap).collect();
+        assert!(lines[0].is_too_long && lines[0].text.len() == KEPT_BYTES);
+        assert_eq!(lines[1], Line { number: 2, text: "next".to_owned(), is_too_long: false });
+    }
+}

@@ -1,0 +1,7 @@
+//! Tests of the public interface.
+
+mod dead;
+mod differential;
+mod game;
+mod notation;
+mod pgn;
