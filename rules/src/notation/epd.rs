@@ -112,6 +112,12 @@ impl fmt::Display for Epd {
         if (clock, number) != (0, 1) {
             write!(f, " hmvc {clock}; fmvn {number};")?;
         }
+        // An opcode that is no plain name would be read as a counter.
+        let is_plain =
+            |opcode: &str| starts_operation(opcode, ";") && opcode.chars().all(char::is_alphanumeric);
+        if self.operations.first().is_some_and(|(opcode, _)| !is_plain(opcode)) {
+            f.write_str(" ;")?;
+        }
         for (opcode, operands) in &self.operations {
             let takes_text = matches!(opcode.as_bytes(), b"id" | [b'c', b'0'..=b'9']);
             write_word(f, opcode, false)?;

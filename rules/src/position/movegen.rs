@@ -103,11 +103,20 @@ impl Position {
     }
 
     /// Whether the side to move has a legal move.
-    #[inline]
+    #[inline(always)]
     pub fn has_legal_move(&self) -> bool {
         let us = self.side_to_move;
         let free_pawn_pushes = (self.pieces(us, Role::Pawn) & !self.pinned).forward(us) & !self.occupied();
-        (free_pawn_pushes.any() && !self.in_check()) || self.count_legal_moves() > 0
+        (free_pawn_pushes.any() && !self.in_check()) || self.has_any_move()
+    }
+
+    #[inline(never)]
+    fn has_any_move(&self) -> bool {
+        let ours = self.by_color[self.side_to_move];
+        let can_step = |(from, piece)| (attacks::of(piece, from, Bitboard::FULL) & !ours).any();
+        let free_pieces = ours & !(self.pinned | self.by_role[Role::Pawn] | self.by_role[Role::King]);
+        let first_free = free_pieces.first().and_then(|from| Some((from, self.board[from]?)));
+        (!self.in_check() && first_free.is_some_and(can_step)) || self.count_legal_moves() > 0
     }
 
     #[inline(always)]

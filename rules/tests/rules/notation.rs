@@ -61,4 +61,7 @@ fn epd_keeps_its_operations_and_counters() {
     assert_eq!((epd.position.halfmove_clock(), epd.operands("bm").unwrap().len()), (7, 2));
     assert_eq!(epd.operands("id").unwrap(), [r#"a "b"; c"#]);
     assert_eq!(epd.to_string().parse(), Ok(epd));
+
+    let odd: Epd = "4k3/8/8/8/8/8/8/4K2R w K - ; 12 apostles;".parse().unwrap();
+    assert_eq!(odd.to_string().parse(), Ok(odd));
 }

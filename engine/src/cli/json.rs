@@ -1,0 +1,58 @@
+//! The pieces of JSON that several commands share. `docs/commands.md` lists the fields.
+
+use serde_json::{Value, json};
+use tabiya_rules::{Claim, Ending, Game, Move, Variant};
+
+use super::text;
+use crate::eval::wdl::{self, Shown};
+use crate::score::Score;
+use crate::search::Line;
+
+pub(super) fn score(score: Score) -> Value {
+    match Shown::from(score) {
+        Shown::Centipawns(centipawns) => json!({ "cp": centipawns }),
+        Shown::Mate(moves) => json!({ "mate": moves }),
+    }
+}
+
+pub(super) fn moves(moves: &[Move], variant: Variant) -> Value {
+    moves.iter().map(|mv| mv.to_uci(variant)).collect()
+}
+
+pub(super) fn claim(claim: Claim) -> &'static str {
+    if claim == Claim::FiftyMoves { "fifty_moves" } else { "threefold_repetition" }
+}
+
+fn status(ending: Option<Ending>) -> &'static str {
+    match ending {
+        None => "ongoing",
+        Some(Ending::Checkmate(_)) => "checkmate",
+        Some(Ending::Stalemate) => "stalemate",
+        Some(Ending::DeadPosition) => "dead_position",
+        Some(Ending::SeventyFiveMoves) => "seventy_five_moves",
+        Some(Ending::FivefoldRepetition) => "fivefold_repetition",
+        Some(Ending::Claimed(grounds)) => claim(grounds),
+        Some(_) => "declared",
+    }
+}
+
+/// `fen`, `status` and `claims`.
+pub(super) fn standing(game: &Game) -> Value {
+    let claims: Vec<_> = game.claims().into_iter().map(claim).collect();
+    json!({ "fen": game.position().to_string(), "status": status(game.ending()), "claims": claims })
+}
+
+pub(super) fn line(game: &Game, line: &Line, variant: Variant) -> Value {
+    json!({
+        "score": score(line.score),
+        "wdl": wdl::per_mille(line.score),
+        "pv": moves(&line.moves, variant),
+        "san": text::sans(game.position(), &line.moves),
+        "draw": text::drawing_rule(game, line).map(|rule| status(Some(rule))),
+    })
+}
+
+/// A Chess960 position writes its castling as king-takes-rook even without the flag.
+pub(super) fn variant_for(game: &Game, asked: Variant) -> Variant {
+    if game.start().variant() == Variant::Chess960 { Variant::Chess960 } else { asked }
+}

@@ -1,0 +1,81 @@
+//! Many searches at once, with their results in input order and only a few items in memory.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+
+use super::arguments::{EngineArguments, open_input};
+use super::failure::Failure;
+use super::terminal::{self, INTERRUPT};
+use crate::engine::{Engine, search_thread};
+
+/// How far each job may run ahead of a slow item.
+const ITEMS_AHEAD_PER_JOB: usize = 16;
+const INTERRUPT_POLL: Duration = Duration::from_millis(100);
+pub(super) const MAX_JOBS: usize = 256;
+
+/// The results, in the order of the items. After Ctrl-C they go on only while the input keeps coming.
+pub(super) struct Results<R>(Receiver<Receiver<R>>);
+
+/// Runs `work` on each item, on `jobs` threads with an engine each.
+///
+/// The threads are detached, so that one blocked on stdin cannot keep the process from ending.
+pub(super) fn run<T: Send + 'static, R: Send + 'static>(
+    items: impl Iterator<Item = T> + Send + 'static,
+    jobs: usize,
+    engine: &EngineArguments,
+    work: impl Fn(&mut Engine, T) -> R + Send + Sync + 'static,
+) -> Result<Results<R>, Failure> {
+    let engines = (0..jobs).map(|_| engine.build()).collect::<Result<Vec<_>, _>>()?;
+    let (tickets, results) = mpsc::sync_channel(jobs * ITEMS_AHEAD_PER_JOB);
+    let (source, work) = (Arc::new(Mutex::new((items.fuse(), tickets))), Arc::new(work));
+    for mut engine in engines {
+        let (source, work) = (source.clone(), work.clone());
+        // Taking an item and queueing its ticket under one lock is what keeps the order.
+        let take = move || {
+            let (items, tickets) = &mut *source.lock().ok()?;
+            let (item, (reply, ticket)) = (items.next()?, mpsc::sync_channel(1));
+            tickets.send(ticket).ok().map(|()| (item, reply))
+        };
+        search_thread().spawn(move || {
+            while let Some((item, reply)) = take() {
+                // A failed send means that the reader has gone, which the next `take` finds too.
+                let _ = reply.send(work(&mut engine, item));
+            }
+        })?;
+    }
+    Ok(Results(results))
+}
+
+impl<R> Results<R> {
+    /// The next result, however long the input takes, and even after Ctrl-C.
+    pub(super) fn wait(&mut self) -> Option<R> {
+        self.0.recv().ok()?.recv().ok()
+    }
+}
+
+impl<R> Iterator for Results<R> {
+    type Item = R;
+
+    fn next(&mut self) -> Option<R> {
+        loop {
+            match self.0.recv_timeout(INTERRUPT_POLL) {
+                Err(RecvTimeoutError::Timeout) if !INTERRUPT.is_stopped() => {}
+                ticket => return ticket.ok()?.recv().ok(),
+            }
+        }
+    }
+}
+
+/// A progress bar over the items of an input. They are counted first if it is a file and the bar will be seen.
+pub(super) fn progress(path: &Path, count: impl FnOnce(Box<dyn Read + Send>) -> usize) -> ProgressBar {
+    let is_worth_counting =
+        io::IsTerminal::is_terminal(&io::stderr()) && path != Path::new("-") && path.is_file();
+    terminal::progress(
+        is_worth_counting.then(|| open_input(path).ok()).flatten().map(|input| count(input) as u64),
+    )
+}

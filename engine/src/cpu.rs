@@ -1,0 +1,85 @@
+//! Run-time choice of instruction set, so that one binary is fast on a new CPU and runs on an old one.
+#![allow(unsafe_code)]
+
+/// An instruction set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Level {
+    Scalar,
+    #[cfg(target_arch = "x86_64")]
+    Avx2,
+    #[cfg(target_arch = "x86_64")]
+    Avx512,
+    #[cfg(target_arch = "aarch64")]
+    Neon,
+}
+
+/// An instruction set that this machine is known to have. Only detection makes one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Cpu(Level);
+
+impl Cpu {
+    pub(crate) fn best() -> Self {
+        Self::available().pop().unwrap_or(Self(Level::Scalar))
+    }
+
+    /// Every instruction set that this machine has, slowest first.
+    pub(crate) fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        let faster = {
+            use std::arch::is_x86_feature_detected as has;
+            let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
+            let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+            [avx2.then_some(Level::Avx2), avx512.then_some(Level::Avx512)]
+        };
+        #[cfg(target_arch = "aarch64")]
+        let faster = [std::arch::is_aarch64_feature_detected!("neon").then_some(Level::Neon)];
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        let faster = [None];
+        std::iter::once(Level::Scalar).chain(faster.into_iter().flatten()).map(Self).collect()
+    }
+
+    #[inline(always)]
+    pub(crate) fn level(self) -> Level {
+        self.0
+    }
+
+    /// Runs `work` with POPCNT, BMI and AVX2 if the machine has them. `work` is compiled once with and once
+    /// without, so it and all that matters inside it must be `#[inline(always)]`.
+    #[inline(always)]
+    pub(crate) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 >= Level::Avx2 {
+            // SAFETY: a `Cpu` holds only a level that was detected.
+            return unsafe { with_avx2(work) };
+        }
+        plainly(work)
+    }
+
+    /// Like [`Self::run`], with the widest vectors that the machine has.
+    #[inline(always)]
+    pub(crate) fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 == Level::Avx512 {
+            // SAFETY: a `Cpu` holds only a level that was detected.
+            return unsafe { with_avx512(work) };
+        }
+        self.run(work)
+    }
+}
+
+#[inline(never)]
+fn plainly<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}
+
+#[cfg(target_arch = "x86_64")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
+    work()
+}

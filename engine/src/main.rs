@@ -1,0 +1,5 @@
+//! The `tabiya` binary.
+
+fn main() -> std::process::ExitCode {
+    tabiya::main()
+}

@@ -1,0 +1,60 @@
+//! Correction history: how far the evaluation has lately been off in similar positions.
+
+use bytemuck::Zeroable;
+use tabiya_rules::{Color, Position};
+
+use super::history::{ByPieceAndTarget, Played, Tally};
+use super::params;
+use crate::memory::prefetch;
+
+const SIZE: usize = 16_384;
+type Error = Tally<16384>;
+
+/// The last move, with the one before it.
+pub(super) type LastMoves = Option<(Played, Played)>;
+
+#[derive(Zeroable)]
+pub(super) struct Corrections {
+    /// Each table is split last by the side to move.
+    by_pawns: [[Error; 2]; SIZE],
+    by_pieces: [[[Error; 2]; SIZE]; 2],
+    by_moves: ByPieceAndTarget<ByPieceAndTarget<Error>>,
+}
+
+impl Corrections {
+    #[inline(always)]
+    pub(super) fn prefetch(&self, position: &Position) {
+        let mover = !position.side_to_move();
+        prefetch(&self.by_pawns[position.pawn_key() as usize % SIZE]);
+        prefetch(&self.by_pieces[mover][position.non_pawn_key(mover) as usize % SIZE]);
+    }
+
+    /// What to add to the evaluation.
+    #[inline(always)]
+    pub(super) fn get(&self, position: &Position, moves: LastMoves) -> i32 {
+        let us = position.side_to_move();
+        let pawns = self.by_pawns[position.pawn_key() as usize % SIZE][us].get();
+        let pieces = |color| self.by_pieces[color][position.non_pawn_key(color) as usize % SIZE][us].get();
+        let moves = moves.map_or(0, |(last, before)| {
+            self.by_moves[before.piece][before.to()][last.piece][last.to()].get()
+        });
+        (pawns * params::correction_pawn_weight()
+            + (pieces(Color::White) + pieces(Color::Black)) * params::correction_piece_weight()
+            + moves * params::correction_move_weight())
+            / 65_536
+    }
+
+    /// Learns that a search of `depth` came out `error` above the corrected evaluation.
+    #[inline(always)]
+    pub(super) fn learn(&mut self, position: &Position, moves: LastMoves, error: i32, depth: i32) {
+        let (us, cap) = (position.side_to_move(), params::correction_cap());
+        let bonus = (error * params::correction_rate() / 1024 * depth).clamp(-cap, cap);
+        self.by_pawns[position.pawn_key() as usize % SIZE][us].add(bonus);
+        for color in Color::ALL {
+            self.by_pieces[color][position.non_pawn_key(color) as usize % SIZE][us].add(bonus);
+        }
+        if let Some((last, before)) = moves {
+            self.by_moves[before.piece][before.to()][last.piece][last.to()].add(bonus);
+        }
+    }
+}

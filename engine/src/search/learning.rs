@@ -1,0 +1,114 @@
+//! What the histories learn from the results of a node.
+
+use tabiya_rules::Move;
+
+use super::history::{Played, Surroundings};
+use super::node::Node;
+use super::params;
+use super::searcher::Searcher;
+use super::threats::Threats;
+use crate::score::{Bound, Score};
+
+#[inline(always)]
+fn reward(depth: i32) -> i32 {
+    (params::reward_per_depth() * depth - params::reward_offset()).min(params::reward_cap())
+}
+
+#[inline(always)]
+fn penalty(depth: i32) -> i32 {
+    -(params::penalty_per_depth() * depth - params::penalty_offset()).min(params::penalty_cap())
+}
+
+impl Searcher<'_> {
+    /// Rewards the best move and penalises those that failed before it.
+    #[inline(always)]
+    pub(super) fn learn_from_best_move(
+        &mut self,
+        node: &Node,
+        around: &Surroundings,
+        best: Played,
+        failures: &[Played],
+    ) {
+        let depth = node.query.depth;
+        self.learnt.histories.add(around, best, reward(depth));
+        // A quiet move is not to blame for losing out to a capture.
+        for &failure in failures.iter().filter(|failure| failure.is_noisy || !best.is_noisy) {
+            self.learnt.histories.add(around, failure, penalty(depth));
+        }
+        self.blame_early_parent_move(node);
+    }
+
+    /// A quiet move that its parent tried first has been refuted.
+    #[inline(always)]
+    fn blame_early_parent_move(&mut self, node: &Node) {
+        let parent = self.stack.before(node.query.ply, 1);
+        if let Some(played) = parent.played.filter(|played| !played.is_noisy && parent.move_number <= 1) {
+            self.learnt.histories.add_to_continuations(&parent.around, played, penalty(node.query.depth) / 2);
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn learn_from_stored_cutoff(&mut self, node: &Node) {
+        let position = node.position;
+        if let Some(mv) = node.stored_move.filter(|&mv| !position.is_noisy(mv)) {
+            let around = self.surroundings(position, node.query.ply, &Threats::new(position));
+            self.learnt.histories.add(&around, Played::new(position, mv), reward(node.query.depth));
+        }
+    }
+
+    /// No reply refuted the parent's move, so it is rewarded, and more so if that comes as a surprise.
+    #[inline(always)]
+    pub(super) fn learn_from_fail_low(&mut self, node: &Node, score: Score) {
+        let parent = self.stack.before(node.query.ply, 1);
+        let Some(played) = parent.played.filter(|played| !played.is_noisy) else { return };
+        let is_surprise =
+            parent.eval.is_some_and(|expected| -score > expected + params::unrefuted_surprise_margin());
+        let percent =
+            params::unrefuted_reward() + params::unrefuted_surprise_reward() * i32::from(is_surprise);
+        let bonus = reward(node.query.depth) * percent / 100;
+        self.learnt.histories.add_to_squares(&parent.around, played, bonus / 2);
+        self.learnt.histories.add_to_continuations(&parent.around, played, bonus / 4);
+    }
+
+    /// A quiet move that raised its mover's evaluation is likely to be good elsewhere too.
+    #[inline(always)]
+    pub(super) fn learn_from_eval_change(&mut self, node: &Node) {
+        let parent = self.stack.before(node.query.ply, 1);
+        if let (Some(eval), Some(before), Some(played)) = (node.eval, parent.eval, parent.played)
+            && !played.is_noisy
+            && node.query.excluded.is_none()
+        {
+            let bonus = (-eval.corrected - before) * params::eval_gain_reward() / 16;
+            let bonus = bonus.clamp(-params::eval_loss_cap(), params::eval_gain_cap());
+            self.learnt.histories.add_to_squares(&parent.around, played, bonus);
+        }
+    }
+
+    /// A reduced move beat alpha, and the full search has confirmed that or not.
+    #[inline(always)]
+    pub(super) fn learn_from_research(&mut self, node: &Node, played: Played, is_confirmed: bool) {
+        if !played.is_noisy {
+            let bonus = if is_confirmed { reward(node.query.depth) } else { penalty(node.query.depth) };
+            self.learnt.histories.add_to_continuations(&self.stack[node.query.ply].around, played, bonus);
+        }
+    }
+
+    /// Learns the evaluation's error, when the result shows one that tactics do not explain.
+    #[inline(always)]
+    pub(super) fn learn_correction(
+        &mut self,
+        node: &Node,
+        score: Score,
+        bound: Bound,
+        best_move: Option<Move>,
+    ) {
+        if let Some(eval) = node.eval
+            && bound.settles(score, eval.corrected)
+            && !score.is_decisive()
+            && !best_move.is_some_and(|mv| node.position.is_noisy(mv))
+        {
+            let moves = self.stack.last_moves(node.query.ply);
+            self.learnt.corrections.learn(node.position, moves, score - eval.corrected, node.query.depth);
+        }
+    }
+}

@@ -1,0 +1,255 @@
+//! Every tuned number of the search, declared once.
+//!
+//! Margins are in the evaluation's units, about 200 to the pawn shown. Reductions are in 1/1024 ply.
+//! Each becomes a function that returns a constant or, with the `tune` feature, the value of a UCI option.
+
+/// A parameter as a tuner sees it.
+#[cfg(feature = "tune")]
+pub(crate) struct Tunable {
+    pub name: &'static str,
+    pub default: i32,
+    pub min: i32,
+    pub max: i32,
+    pub value: &'static std::sync::atomic::AtomicI32,
+}
+
+macro_rules! parameters {
+    ($($(#[$meaning:meta])* $name:ident = $default:literal in $min:literal..=$max:literal;)*) => {
+        $(
+            $(#[$meaning])*
+            #[inline(always)]
+            pub(super) fn $name() -> i32 {
+                const { assert!($min <= $default && $default <= $max) };
+                #[cfg(feature = "tune")]
+                return values::$name.load(std::sync::atomic::Ordering::Relaxed);
+                #[cfg(not(feature = "tune"))]
+                $default
+            }
+        )*
+
+        #[cfg(feature = "tune")]
+        #[allow(non_upper_case_globals)]
+        mod values {
+            use std::sync::atomic::AtomicI32;
+            $(pub(super) static $name: AtomicI32 = AtomicI32::new($default);)*
+        }
+
+        #[cfg(feature = "tune")]
+        pub(crate) static TUNABLES: &[Tunable] =
+            &[$(Tunable { name: stringify!($name), default: $default, min: $min, max: $max, value: &values::$name }),*];
+    };
+}
+
+parameters! {
+    /// Half the width of the first aspiration window.
+    aspiration_width = 14 in 5..=40;
+    /// The window widens by the score squared over this, since large scores swing more.
+    aspiration_score_divisor = 24000 in 8000..=60000;
+    /// How much a failed window grows, in percent.
+    aspiration_growth = 40 in 20..=100;
+
+    /// A move reduced by this much gets a ply back if it improved the mover's evaluation.
+    hindsight_deepen_reduction = 2700 in 1024..=5000;
+    /// A move reduced by this much loses another ply if it worsened the evaluation.
+    hindsight_shorten_reduction = 1000 in 0..=3000;
+    /// How much worse that evaluation must be.
+    hindsight_shorten_margin = 70 in 0..=250;
+
+    /// The proof-number search gets at most one node in this many, for each side.
+    proof_share = 6 in 2..=30;
+    /// And one more for each time that the square of its proof number holds this.
+    proof_promising = 100 in 20..=1000;
+
+    /// Razoring: how far below alpha the evaluation must be.
+    razor_base = 300 in 100..=600;
+    /// Added for each squared ply.
+    razor_per_square_depth = 250 in 100..=500;
+
+    /// Reverse futility: the greatest depth.
+    reverse_futility_depth = 10 in 5..=16;
+    /// How far above beta the evaluation must be.
+    reverse_futility_base = 15 in -50..=100;
+    /// Added for each ply.
+    reverse_futility_per_depth = 76 in 40..=150;
+    /// Taken off when the evaluation is improving.
+    reverse_futility_improving = 70 in 0..=150;
+    /// Taken off at a cut node.
+    reverse_futility_cut_node = 24 in 0..=80;
+    /// The percentage of the evaluation's correction that is added, as a measure of doubt.
+    reverse_futility_correction = 50 in 0..=150;
+
+    /// Null move: how far above beta the evaluation must be.
+    null_move_margin = 170 in 0..=400;
+    /// Taken off for each ply.
+    null_move_margin_per_depth = 16 in 0..=40;
+    /// Added at a node that was once on a PV.
+    null_move_margin_was_pv = 140 in 0..=300;
+    /// The reduction of the search after a pass.
+    null_move_reduction = 5120 in 3000..=7000;
+    /// Added for each ply.
+    null_move_reduction_per_depth = 340 in 150..=500;
+    /// Added for each unit of evaluation above beta.
+    null_move_reduction_per_unit = 4 in 0..=10;
+    /// The most that the evaluation adds.
+    null_move_reduction_eval_cap = 3072 in 1024..=5000;
+    /// From this depth a cutoff is verified without passing.
+    null_move_verify_depth = 15 in 8..=20;
+
+    /// ProbCut: how far above beta a capture must hold.
+    probcut_margin = 260 in 100..=450;
+    /// Taken off when the evaluation is improving.
+    probcut_improving = 60 in 0..=150;
+    /// Plies taken off the confirming search.
+    probcut_reduction = 4 in 3..=6;
+
+    /// From this depth a PV node without a stored move loses a ply.
+    unexplored_pv_depth = 3 in 2..=8;
+    /// The same for a cut node.
+    unexplored_cut_depth = 6 in 2..=10;
+
+    /// Late move pruning: moves searched besides the depth squared, halved when not improving.
+    late_move_base = 4 in 2..=8;
+    /// The history that is worth a ply of depth when pruning.
+    pruning_history_per_ply = 7500 in 3000..=16000;
+    /// Futility: the greatest reduced depth.
+    futility_depth = 9 in 4..=14;
+    /// The most that a quiet move is expected to gain.
+    futility_base = 90 in 0..=250;
+    /// Added for each reduced ply.
+    futility_per_depth = 115 in 50..=200;
+    /// The history that adds one unit.
+    futility_history_divisor = 40 in 15..=150;
+    /// Futility of losing captures: the greatest depth.
+    bad_capture_futility_depth = 6 in 2..=10;
+    /// The most that one is expected to gain, for each ply.
+    bad_capture_futility_per_depth = 120 in 50..=250;
+    /// Exchange pruning: what a quiet move may lose, for each squared reduced ply.
+    quiet_loss_per_square_depth = 22 in 8..=50;
+    /// What a noisy move may lose, for each ply.
+    noisy_loss_per_depth = 90 in 40..=180;
+    /// The history that allows one more unit of loss.
+    loss_history_divisor = 30 in 10..=120;
+
+    /// Quiescence: the most that a capture is expected to gain beyond its victim.
+    quiescence_futility = 140 in 50..=350;
+    /// What a capture may lose.
+    quiescence_loss = 70 in 0..=200;
+    /// The moves searched, other than checks and recaptures.
+    quiescence_moves = 2 in 1..=5;
+
+    /// Singular extension: the least depth.
+    singular_depth = 5 in 4..=9;
+    /// How far the other moves must fall short, in sixteenths of a unit for each ply.
+    singular_margin = 16 in 6..=48;
+    /// Added at a node that has left the PV.
+    singular_margin_was_pv = 14 in 0..=40;
+    /// How much further for a second ply.
+    double_extension_margin = 6 in 0..=60;
+    /// How much further for a third.
+    triple_extension_margin = 70 in 20..=200;
+    /// Added to both at a PV node.
+    extension_margin_pv = 280 in 100..=500;
+
+    /// Late move reduction: the constant term.
+    reduction_base = 500 in -500..=1500;
+    /// The factor of ln(depth) x ln(move number).
+    reduction_slope = 450 in 300..=700;
+    /// Taken off for a noisy move.
+    reduction_noisy = 600 in 0..=1800;
+    /// Taken off for each 1,024 of a quiet move's history.
+    reduction_quiet_history = 105 in 30..=220;
+    /// The same for a noisy move.
+    reduction_noisy_history = 85 in 20..=220;
+    /// Taken off for each move already searched, which flattens the logarithm's tail.
+    reduction_per_move = 40 in 0..=100;
+    /// Taken off for each unit of correction to the evaluation.
+    reduction_correction = 4 in 0..=15;
+    /// Taken off at a node that was once on a PV.
+    reduction_was_pv = 650 in 0..=1500;
+    /// And if its stored score beats alpha.
+    reduction_was_pv_promising = 620 in 0..=1500;
+    /// And if its stored depth suffices.
+    reduction_was_pv_deep = 750 in 0..=1500;
+    /// And if it is a cut node.
+    reduction_was_pv_cut = 750 in 0..=1500;
+    /// Taken off at a PV node.
+    reduction_pv = 600 in 0..=1500;
+    /// And for a window as wide as the root's.
+    reduction_wide_window = 550 in 0..=1500;
+    /// Added at a cut node.
+    reduction_cut_node = 1400 in 500..=2800;
+    /// Added when the evaluation is not improving.
+    reduction_not_improving = 600 in 0..=1500;
+    /// Added for a quiet move when the stored move is noisy.
+    reduction_noisy_stored_move = 600 in 0..=1500;
+    /// Taken off for a check.
+    reduction_check = 850 in 0..=1800;
+    /// Added when several replies have already refuted their moves.
+    reduction_refuted_siblings = 850 in 0..=1800;
+    /// How far a reduced move must beat the best score to be searched a ply deeper.
+    deeper_margin = 45 in 10..=120;
+    /// Added for each ply.
+    deeper_margin_per_depth = 4 in 0..=10;
+
+    /// History: the reward for a cutoff, for each ply.
+    reward_per_depth = 140 in 60..=300;
+    /// Taken off the reward.
+    reward_offset = 70 in 0..=140;
+    /// The greatest reward.
+    reward_cap = 1500 in 700..=3000;
+    /// The penalty of a move tried before the cutoff, for each ply.
+    penalty_per_depth = 170 in 60..=400;
+    /// Taken off the penalty.
+    penalty_offset = 55 in 0..=60;
+    /// The greatest penalty.
+    penalty_cap = 1300 in 600..=3000;
+    /// The percentage of the reward for a move that no reply refutes.
+    unrefuted_reward = 110 in 0..=250;
+    /// Added if the replies fell well short of the mover's expectation.
+    unrefuted_surprise_reward = 170 in 0..=350;
+    /// How far short that is.
+    unrefuted_surprise_margin = 110 in 30..=250;
+    /// The history that a quiet move earns for 16 units of evaluation.
+    eval_gain_reward = 11 in 0..=40;
+    /// The most that it can earn so.
+    eval_gain_cap = 130 in 30..=500;
+    /// The most that it can lose.
+    eval_loss_cap = 70 in 30..=500;
+
+    /// Move order: what a unit of the victim's value counts against history.
+    order_victim = 16 in 4..=32;
+    /// The order score that lets a good capture lose one more unit.
+    order_good_capture_divisor = 40 in 15..=120;
+    /// For a quiet check that loses nothing.
+    order_check = 8000 in 0..=20000;
+    /// For each unit of a piece that flees a cheaper attacker, and against one that walks into it.
+    order_threat = 14 in 0..=40;
+
+    /// Correction history: the share of an error that is learnt, in 1/1024 for each ply.
+    correction_rate = 1000 in 300..=2500;
+    /// The greatest single update.
+    correction_cap = 3000 in 1000..=6000;
+    /// The weights of the tables, in 1/65536: pawn structure.
+    correction_pawn_weight = 800 in 200..=1600;
+    /// Each side's other pieces.
+    correction_piece_weight = 700 in 200..=1600;
+    /// The last moves.
+    correction_move_weight = 650 in 200..=1600;
+    /// The halfmove clock at which an evaluation would have faded to nothing.
+    clock_fade = 200 in 120..=400;
+
+    /// Time: the moves for which the clock is shared out.
+    time_horizon = 22 in 12..=40;
+    /// The hard limit as a percentage of the soft one.
+    time_hard_percent = 450 in 200..=700;
+    /// The soft limit's percentage if the best move took no nodes.
+    time_effort_base = 215 in 150..=300;
+    /// Taken off if it took all of them.
+    time_effort_slope = 150 in 80..=200;
+    /// The percentage just after the best move has changed.
+    time_unstable_percent = 125 in 100..=180;
+    /// Taken off for each of up to eight iterations for which it has stayed.
+    time_stable_step = 5 in 0..=10;
+    /// Added for each ten units that the score has dropped.
+    time_drop_step = 7 in 0..=20;
+}

@@ -1,0 +1,97 @@
+//! What each ply of the search path leaves for its neighbours.
+
+use std::ops::{Index, IndexMut};
+
+use tabiya_rules::Move;
+
+use super::correction::LastMoves;
+use super::history::{Context, Played, Surroundings};
+use crate::score::{MAX_PLY, Score};
+
+/// Blank frames below the root, so that looking back needs no test.
+const PADDING: usize = 6;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Frame {
+    /// The corrected evaluation; `None` in check.
+    pub eval: Option<Score>,
+    /// The move being searched; `None` for a pass.
+    pub played: Option<Played>,
+    pub context: Context,
+    pub around: Surroundings,
+    /// The number of that move among those tried here, from 1.
+    pub move_number: i32,
+    /// By how much its search is reduced, in 1/1024 ply.
+    pub reduction: i32,
+    /// The beta cutoffs at this ply since the grandparent was entered.
+    pub cutoffs: i32,
+    pub was_pv: bool,
+}
+
+pub(super) struct Stack([Frame; PADDING + MAX_PLY + 3]);
+
+impl Stack {
+    pub(super) fn new() -> Self {
+        Self([Frame::default(); PADDING + MAX_PLY + 3])
+    }
+
+    /// The frame so many plies before `ply`.
+    #[inline(always)]
+    pub(super) fn before(&self, ply: usize, plies: usize) -> &Frame {
+        &self.0[PADDING + ply - plies]
+    }
+
+    #[inline(always)]
+    pub(super) fn contexts(&self, ply: usize) -> [Context; 4] {
+        let context = |plies| self.before(ply, plies).context;
+        [context(1), context(2), context(4), context(6)]
+    }
+
+    #[inline(always)]
+    pub(super) fn last_moves(&self, ply: usize) -> LastMoves {
+        self.before(ply, 1).played.zip(self.before(ply, 2).played)
+    }
+}
+
+impl Index<usize> for Stack {
+    type Output = Frame;
+
+    #[inline(always)]
+    fn index(&self, ply: usize) -> &Frame {
+        &self.0[PADDING + ply]
+    }
+}
+
+impl IndexMut<usize> for Stack {
+    #[inline(always)]
+    fn index_mut(&mut self, ply: usize) -> &mut Frame {
+        &mut self.0[PADDING + ply]
+    }
+}
+
+/// The best line found from each ply.
+pub(super) struct Variations(Vec<Vec<Move>>);
+
+impl Variations {
+    pub(super) fn new() -> Self {
+        Self((0..=MAX_PLY + 1).map(|ply| Vec::with_capacity(MAX_PLY + 1 - ply)).collect())
+    }
+
+    #[inline(always)]
+    pub(super) fn clear(&mut self, ply: usize) {
+        self.0[ply].clear();
+    }
+
+    /// Makes the line from `ply` this move, followed by the line from the next ply.
+    pub(super) fn extend(&mut self, ply: usize, mv: Move) {
+        if let [line, rest, ..] = &mut self.0[ply..] {
+            line.clear();
+            line.push(mv);
+            line.extend_from_slice(rest);
+        }
+    }
+
+    pub(super) fn from(&self, ply: usize) -> &[Move] {
+        &self.0[ply]
+    }
+}

@@ -1,0 +1,113 @@
+//! Playing below full strength, the way a person does: looking less far, misjudging positions, and
+//! overlooking captures. The move played is always the best that this weaker search finds.
+
+use tabiya_rules::{Move, Position};
+
+use super::limits::Limits;
+use crate::score::Score;
+
+/// One calibrated point of the scale. `docs/strength.md` says how they were measured.
+struct Rung {
+    elo: u32,
+    nodes: f64,
+    /// The most by which an evaluation is off.
+    misjudgement: f64,
+    /// The chance of not seeing a capture at the end of a line.
+    oversight: f64,
+}
+
+const LADDER: [Rung; 6] = [
+    Rung { elo: 400, nodes: 1.0, misjudgement: 900.0, oversight: 0.8 },
+    Rung { elo: 900, nodes: 30.0, misjudgement: 600.0, oversight: 0.4 },
+    Rung { elo: 1400, nodes: 150.0, misjudgement: 400.0, oversight: 0.15 },
+    Rung { elo: 1900, nodes: 500.0, misjudgement: 220.0, oversight: 0.05 },
+    Rung { elo: 2400, nodes: 1500.0, misjudgement: 100.0, oversight: 0.0 },
+    Rung { elo: 2800, nodes: 5000.0, misjudgement: 30.0, oversight: 0.0 },
+];
+
+/// A playing strength.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Strength {
+    pub elo: u32,
+    /// Decides which mistakes are made. The same seed misjudges a position the same way all game.
+    pub seed: u64,
+}
+
+impl Strength {
+    pub(crate) const MIN_ELO: u32 = LADDER[0].elo;
+    pub(crate) const MAX_ELO: u32 = LADDER[LADDER.len() - 1].elo;
+
+    fn interpolate(self, quantity: impl Fn(&Rung) -> f64) -> f64 {
+        let elo = self.elo.clamp(Self::MIN_ELO, Self::MAX_ELO);
+        let upper = LADDER.iter().position(|rung| rung.elo >= elo).unwrap_or(1).max(1);
+        let (low, high) = (&LADDER[upper - 1], &LADDER[upper]);
+        quantity(low)
+            + (quantity(high) - quantity(low)) * f64::from(elo - low.elo) / f64::from(high.elo - low.elo)
+    }
+
+    pub(super) fn tighten(self, limits: Limits) -> Limits {
+        let nodes = self.interpolate(|rung| rung.nodes.ln()).exp().round() as u64;
+        Limits { nodes: Some(limits.nodes.map_or(nodes, |limit| limit.min(nodes))), ..limits }
+    }
+
+    pub(super) fn handicap(self) -> Handicap {
+        let misjudgement = self.interpolate(|rung| rung.misjudgement) as i32;
+        Handicap {
+            seed: self.seed,
+            misjudgement,
+            oversight: (self.interpolate(|rung| rung.oversight) * 65_536.0) as i32,
+        }
+    }
+}
+
+/// The flaws that a strength puts into the tree.
+#[derive(Clone, Copy)]
+pub(super) struct Handicap {
+    seed: u64,
+    misjudgement: i32,
+    /// Out of 65,536.
+    oversight: i32,
+}
+
+impl Handicap {
+    /// A number below 65,536 that is fixed for a key.
+    fn dice(self, key: u64) -> i32 {
+        ((key ^ self.seed).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 48) as i32
+    }
+
+    /// Half the error belongs to the pawn structure, so that it lasts like a wrong idea and not like a twitch.
+    #[cold]
+    pub(super) fn misjudge(self, position: &Position, eval: Score) -> Score {
+        let for_white = self.dice(position.key()) + self.dice(position.pawn_key()) - 65_536;
+        let error = [for_white, -for_white][position.side_to_move()] * self.misjudgement / 65_536;
+        Score::evaluation(eval.units() + error)
+    }
+
+    /// Captures from far away and deep in a line are the easiest to miss.
+    #[cold]
+    pub(super) fn overlooks(self, position: &Position, mv: Move, ply: usize) -> bool {
+        let difficulty = (1 + i32::from(mv.from().distance(mv.to())) + ply.min(3) as i32).min(6);
+        self.dice(position.key() ^ u64::from(mv.to_bits())) < self.oversight * difficulty / 6
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_step_up_sees_more_and_errs_less() {
+        let traits = |elo| {
+            let strength = Strength { elo, seed: 0 };
+            (strength.tighten(Limits::default()).nodes, strength.handicap())
+        };
+        for elo in (Strength::MIN_ELO..Strength::MAX_ELO).step_by(100) {
+            let ((nodes, flaws), (more_nodes, fewer_flaws)) = (traits(elo), traits(elo + 100));
+            assert!(
+                nodes <= more_nodes
+                    && flaws.misjudgement > fewer_flaws.misjudgement
+                    && flaws.oversight >= fewer_flaws.oversight
+            );
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! The transposition table, shared by all threads without locks.
+//!
+//! Each entry is one atomic word. Its check bits live in another word and are mixed with the entry, so two
+//! racing writes can lose an entry but cannot pair one position's key with another's data.
+
+mod entry;
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use bytemuck::Zeroable;
+
+use crate::memory::{LargeBox, prefetch};
+use crate::score::Bound;
+pub(crate) use entry::Entry;
+use entry::{AGES, Packed};
+
+const SLOTS: usize = 3;
+const CHECK_BITS: usize = 21;
+const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
+/// Plies of depth that one search of age costs an entry when a slot is needed.
+const DEPTH_PER_AGE: i32 = 4;
+/// How much deeper a position's entry must be to survive a newer, inexact result.
+const DEPTH_TO_SURVIVE: i32 = 4;
+
+#[derive(Zeroable)]
+#[repr(C, align(32))]
+struct Cluster {
+    entries: [AtomicU64; SLOTS],
+    checks: AtomicU64,
+}
+
+impl Cluster {
+    #[inline(always)]
+    fn find(&self, key: u64) -> Option<(usize, Packed)> {
+        let checks = self.checks.load(Relaxed);
+        for slot in 0..SLOTS {
+            let packed = Packed(self.entries[slot].load(Relaxed));
+            if checks >> (slot * CHECK_BITS) & CHECK_MASK == check(key, packed) && !packed.is_empty() {
+                return Some((slot, packed));
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn write(&self, slot: usize, key: u64, packed: Packed) {
+        let shift = slot * CHECK_BITS;
+        self.entries[slot].store(packed.0, Relaxed);
+        self.checks
+            .store(self.checks.load(Relaxed) & !(CHECK_MASK << shift) | check(key, packed) << shift, Relaxed);
+    }
+}
+
+/// The key's low bits, since its high bits choose the cluster.
+#[inline(always)]
+fn check(key: u64, packed: Packed) -> u64 {
+    key & CHECK_MASK ^ packed.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CHECK_BITS)
+}
+
+pub(crate) struct Table {
+    clusters: LargeBox<[Cluster]>,
+    age: u8,
+}
+
+impl Table {
+    /// `None` if the machine cannot give that much memory.
+    pub(crate) fn with_megabytes(megabytes: usize) -> Option<Self> {
+        let clusters = LargeBox::zeroed_slice(megabytes.checked_mul(1 << 20)? / size_of::<Cluster>())?;
+        Some(Self { clusters, age: 0 })
+    }
+
+    pub(crate) fn megabytes(&self) -> usize {
+        size_of_val(&*self.clusters) >> 20
+    }
+
+    pub(crate) fn clear(&mut self) {
+        bytemuck::fill_zeroes(&mut self.clusters);
+        self.age = 0;
+    }
+
+    pub(crate) fn begin_search(&mut self) {
+        self.age = (self.age + 1) % AGES;
+    }
+
+    #[inline(always)]
+    fn cluster(&self, key: u64) -> &Cluster {
+        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, key: u64) {
+        prefetch(self.cluster(key));
+    }
+
+    /// The entry for a position at `ply`, and whether it comes from this search. Its move may be illegal.
+    #[inline(always)]
+    pub(crate) fn probe(&self, key: u64, ply: usize, halfmove_clock: u32) -> Option<(Entry, bool)> {
+        let (_, packed) = self.cluster(key).find(key)?;
+        Some((packed.unpack(ply, halfmove_clock), packed.staleness(self.age) == 0))
+    }
+
+    #[inline(always)]
+    pub(crate) fn store(&self, key: u64, ply: usize, entry: &Entry) {
+        let (cluster, new) = (self.cluster(key), Packed::new(entry, ply, self.age));
+        let Some((slot, old)) = cluster.find(key) else {
+            return cluster.write(self.least_valuable(cluster), key, new);
+        };
+        let old_survives = !matches!(entry.result, Some((_, Bound::Exact)))
+            && old.staleness(self.age) == 0
+            && old.depth() >= entry.depth + DEPTH_TO_SURVIVE + 2 * i32::from(entry.was_pv);
+        // A fail-low has no move, and must not erase the one that is known.
+        let best_move = entry.best_move.or(old.best_move());
+        cluster.write(slot, key, if old_survives { old } else { new }.with_move(best_move));
+    }
+
+    #[inline(always)]
+    fn least_valuable(&self, cluster: &Cluster) -> usize {
+        let worth = |slot: usize| {
+            let packed = Packed(cluster.entries[slot].load(Relaxed));
+            if packed.is_empty() {
+                i32::MIN
+            } else {
+                packed.depth() - DEPTH_PER_AGE * packed.staleness(self.age)
+            }
+        };
+        (0..SLOTS).min_by_key(|&slot| worth(slot)).unwrap_or(0)
+    }
+
+    /// How many of a thousand slots hold an entry of this search.
+    pub(crate) fn per_mille_full(&self) -> usize {
+        let entries =
+            self.clusters.iter().flat_map(|cluster| &cluster.entries).map(|word| Packed(word.load(Relaxed)));
+        entries.take(1000).filter(|packed| !packed.is_empty() && packed.staleness(self.age) == 0).count()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use tabiya_rules::{Move, Square};
+
+    use super::*;
+    use crate::score::Score;
+
+    fn entry(value: i32, depth: i32, best_move: Option<Move>) -> Entry {
+        let score = Score::evaluation(value);
+        Entry { best_move, result: Some((score, Bound::Upper)), raw_eval: Some(-score), depth, was_pv: false }
+    }
+
+    #[test]
+    fn deep_results_and_known_moves_survive_shallow_ones() {
+        let mut table = Table::with_megabytes(1).unwrap();
+        let mv = Some(Move::normal(Square::E2, Square::E4));
+        table.store(77, 0, &entry(10, 12, mv));
+        table.store(77, 0, &entry(20, 1, None));
+        assert_eq!(table.probe(77, 0, 0), Some((entry(10, 12, mv), true)));
+        assert_eq!(table.probe(78, 0, 0), None);
+        table.begin_search();
+        table.store(77, 0, &entry(20, 1, None));
+        assert_eq!(table.probe(77, 0, 0), Some((entry(20, 1, mv), true)));
+    }
+
+    #[test]
+    fn racing_writers_never_mix_up_positions() {
+        let table = Table::with_megabytes(1).unwrap();
+        let hammer = |first: u64| {
+            // These keys all fall into one cluster.
+            for key in (first..first + 8).cycle().take(200_000) {
+                table.store(key, 0, &entry(key as i32, 5, None));
+                if let Some((found, _)) = table.probe(key ^ 9, 0, 0) {
+                    assert_eq!(found, entry(key as i32 ^ 9, 5, None));
+                }
+            }
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(|| hammer(16));
+            hammer(24);
+        });
+    }
+}

@@ -1,0 +1,44 @@
+//! What the trainer needs from the engine. It is no part of the public interface.
+
+use tabiya_rules::{Game, Move, Position};
+
+pub use crate::eval::features::*;
+pub use crate::eval::network::*;
+pub use crate::search::see::wins_at_least;
+
+use crate::cpu::Cpu;
+use crate::engine::Engine;
+use crate::eval::Evaluator;
+use crate::search::{Limits, Request, Signals};
+
+/// What a network file says about each position, in the search's units.
+pub fn evaluate_with(file: &[u8], positions: &[Position]) -> Result<Vec<i32>, String> {
+    let mut evaluator =
+        Evaluator::new(Network::from_bytes(file).map_err(|error| error.to_string())?, Cpu::best());
+    let evaluate = |position| {
+        evaluator.reset(position);
+        evaluator.network_output(position)
+    };
+    Ok(positions.iter().map(evaluate).collect())
+}
+
+/// Tabiya with the embedded network, for playing very quick moves.
+pub struct Student(Engine);
+
+impl Student {
+    /// Fails only if there is no memory.
+    pub fn new() -> Result<Self, String> {
+        Engine::new(1, 1).map(Self).map_err(|error| error.to_string())
+    }
+
+    /// Forgets all earlier searches.
+    pub fn forget(&mut self) {
+        self.0.clear();
+    }
+
+    /// The best line that a search of so many nodes finds.
+    pub fn best_line(&mut self, game: &Game, nodes: u64) -> Vec<Move> {
+        let (limits, signals) = (Limits { nodes: Some(nodes), ..Limits::default() }, Signals::default());
+        self.0.search(Request::new(game, limits, &signals), &mut ()).lines.swap_remove(0).moves
+    }
+}

@@ -1,0 +1,69 @@
+//! OpenBench's `genfens N seed S book <None or path>`: random, playable openings for generating data.
+
+use std::{fs::File, path::Path};
+
+use fastrand::Rng;
+use tabiya_rules::{Game, Position, text::Lines};
+
+use super::{command::split_at_keyword, output};
+use crate::engine::Engine;
+use crate::search::{Limits, Request, Signals};
+
+const PLIES_FROM_START: u32 = 8;
+const PLIES_FROM_BOOK: u32 = 4;
+const VETTING_NODES: u64 = 2000;
+/// How uneven an opening may be, in the search's units. Each rejection adds one, so that any book yields.
+const MAX_IMBALANCE: i32 = 400;
+const MAX_TRIES: i32 = 20_000;
+
+pub(super) fn run(engine: &mut Engine, arguments: &str, signals: &Signals) -> Result<(), String> {
+    let number = |text: &str| text.split_whitespace().next()?.parse::<u64>().ok();
+    let count = number(arguments).ok_or("genfens takes a count, then 'seed <number> book <None or path>'")?;
+    let mut rng = Rng::with_seed(number(split_at_keyword(arguments, "seed").1).unwrap_or(0));
+    let (starts, plies) = match split_at_keyword(arguments, "book").1 {
+        book if matches!(book.split_whitespace().next(), None | Some("None")) => {
+            (vec![Position::start()], PLIES_FROM_START)
+        }
+        book => (read_book(book)?, PLIES_FROM_BOOK),
+    };
+    engine.clear();
+    for _ in (0..count).take_while(|_| !signals.is_stopped()) {
+        let mut attempt = |tries| {
+            let game = random_opening(rng.choice(&starts)?, plies + rng.u32(0..2), &mut rng)?;
+            let limits = Limits { nodes: Some(VETTING_NODES), ..Limits::default() };
+            let imbalance =
+                engine.search(Request::new(&game, limits, signals), &mut ()).score().units().abs();
+            (imbalance <= MAX_IMBALANCE + tries).then_some(game)
+        };
+        let game = (0..MAX_TRIES).find_map(&mut attempt).ok_or("no playable opening comes from this book")?;
+        output::note(format!("genfens {}", game.position()));
+    }
+    Ok(())
+}
+
+fn random_opening(start: &Position, plies: u32, rng: &mut Rng) -> Option<Game> {
+    let mut game = Game::new(start.clone());
+    for _ in 0..plies {
+        game.play_on(rng.choice(game.position().legal_moves())?).ok()?;
+    }
+    (game.ending().is_none() && game.claims().is_empty()).then_some(game)
+}
+
+/// Further arguments may follow the path, and the path may hold spaces: the longest that is a file wins.
+fn read_book(words: &str) -> Result<Vec<Position>, String> {
+    let ends = std::iter::once(words.len()).chain(words.rmatch_indices(' ').map(|(index, _)| index));
+    let path = ends
+        .map(|end| &words[..end])
+        .find(|path| Path::new(path).is_file())
+        .ok_or(format!("there is no book {words}"))?;
+    let explain = |reason: String| format!("cannot read the book {path}: {reason}");
+    let mut positions = Vec::new();
+    for line in Lines::of_file(File::open(path).map_err(|error| explain(error.to_string()))?) {
+        let line = line.map_err(|error| explain(error.to_string()))?;
+        if !line.text.trim().is_empty() {
+            positions
+                .push(line.text.parse().map_err(|error| explain(format!("line {}: {error}", line.number)))?);
+        }
+    }
+    Ok(positions)
+}

@@ -1,0 +1,199 @@
+//! The UCI options: each is declared once, with its limits and its effect.
+
+use std::{path::Path, time::Duration};
+
+use tabiya_rules::Variant;
+
+use super::{command::parse_number, output};
+use crate::engine::{DEFAULT_HASH_MEGABYTES, Engine, MAX_HASH_MEGABYTES, MAX_LINES, MAX_THREADS};
+use crate::search::Strength;
+
+const DEFAULT_OVERHEAD_MS: i64 = 10;
+const DEFAULT_ELO: i64 = 1500;
+
+/// The options that the engine itself does not hold.
+pub(super) struct Settings {
+    pub lines: usize,
+    pub overhead: Duration,
+    pub variant: Variant,
+    pub shows_wdl: bool,
+    pub limits_strength: bool,
+    pub elo: u32,
+    syzygy_path: String,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            lines: 1,
+            overhead: Duration::from_millis(DEFAULT_OVERHEAD_MS as u64),
+            variant: Variant::Standard,
+            shows_wdl: false,
+            limits_strength: false,
+            elo: DEFAULT_ELO as u32,
+            syzygy_path: String::new(),
+        }
+    }
+}
+
+type Outcome = Result<(), Box<dyn std::error::Error>>;
+
+enum Kind {
+    /// The default, the least and the greatest value, for a number that always takes effect.
+    Spin([i64; 3], fn(&mut Settings, &mut Engine, i64)),
+    /// The default and the greatest value, for something that the machine may refuse.
+    Resource([usize; 2], fn(&mut Engine, usize) -> Outcome),
+    Check(bool, fn(&mut Settings, &mut Engine, bool)),
+    Text(fn(&mut Settings, &mut Engine, Option<&str>) -> Outcome),
+    Button(fn(&mut Engine)),
+}
+
+const OPTIONS: &[(&str, Kind)] = &[
+    ("Threads", Kind::Resource([1, MAX_THREADS], set_threads)),
+    ("Hash", Kind::Resource([DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES], set_hash)),
+    ("Clear Hash", Kind::Button(Engine::clear)),
+    // Declaring it is what lets a GUI send `go ponder`.
+    ("Ponder", Kind::Check(false, |_, _, _| {})),
+    ("MultiPV", Kind::Spin([1, 1, MAX_LINES as i64], |settings, _, lines| settings.lines = lines as usize)),
+    (
+        "Move Overhead",
+        Kind::Spin([DEFAULT_OVERHEAD_MS, 0, 10_000], |settings, _, ms| {
+            settings.overhead = Duration::from_millis(ms as u64)
+        }),
+    ),
+    (
+        "UCI_Chess960",
+        Kind::Check(false, |settings, _, on| {
+            settings.variant = if on { Variant::Chess960 } else { Variant::Standard }
+        }),
+    ),
+    ("UCI_ShowWDL", Kind::Check(false, |settings, _, on| settings.shows_wdl = on)),
+    (
+        "UCI_LimitStrength",
+        Kind::Check(false, |settings, engine, on| change_strength(engine, &mut settings.limits_strength, on)),
+    ),
+    (
+        "UCI_Elo",
+        Kind::Spin(
+            [DEFAULT_ELO, Strength::MIN_ELO as i64, Strength::MAX_ELO as i64],
+            |settings, engine, elo| change_strength(engine, &mut settings.elo, elo as u32),
+        ),
+    ),
+    ("SyzygyPath", Kind::Text(set_syzygy_path)),
+    (
+        "SyzygyProbeDepth",
+        Kind::Spin([1, 1, 100], |_, engine, depth| engine.tablebases.probe_depth = depth as i32),
+    ),
+    (
+        "SyzygyProbeLimit",
+        Kind::Spin([7, 0, 7], |_, engine, pieces| engine.tablebases.piece_limit = pieces as u32),
+    ),
+    ("Syzygy50MoveRule", Kind::Check(true, |_, engine, on| engine.tablebases.obeys_fifty_move_rule = on)),
+    ("EvalFile", Kind::Text(set_network)),
+    ("Debug Log File", Kind::Text(set_debug_log)),
+];
+
+fn set_threads(engine: &mut Engine, threads: usize) -> Outcome {
+    engine.set_threads(threads).map_err(|error| format!("{error}; Threads stays {}", engine.threads()).into())
+}
+
+fn set_hash(engine: &mut Engine, megabytes: usize) -> Outcome {
+    engine
+        .set_hash(megabytes)
+        .map_err(|error| format!("{error}; Hash stays {}", engine.hash_megabytes()).into())
+}
+
+/// What was learnt at one strength must not carry over to another.
+fn change_strength<T: PartialEq + Copy>(engine: &mut Engine, setting: &mut T, value: T) {
+    if std::mem::replace(setting, value) != value {
+        engine.clear();
+    }
+}
+
+fn set_syzygy_path(settings: &mut Settings, engine: &mut Engine, folders: Option<&str>) -> Outcome {
+    let folders = folders.unwrap_or_default();
+    if folders == settings.syzygy_path && (folders.is_empty() || engine.tablebases.is_open()) {
+        return Ok(());
+    }
+    let (count, problems) = engine.tablebases.open(folders);
+    problems.into_iter().for_each(output::error);
+    output::note(format!("found {count} tablebase files"));
+    folders.clone_into(&mut settings.syzygy_path);
+    Ok(())
+}
+
+fn set_network(_: &mut Settings, engine: &mut Engine, file: Option<&str>) -> Outcome {
+    engine
+        .set_network(file.map(Path::new))
+        .map_err(|error| format!("{error}; the network stays as it was").into())
+}
+
+fn set_debug_log(_: &mut Settings, _: &mut Engine, file: Option<&str>) -> Outcome {
+    output::set_debug_log(file)
+        .map_err(|error| format!("cannot write the log {}: {error}", file.unwrap_or_default()).into())
+}
+
+fn spin([default, min, max]: [i64; 3]) -> String {
+    format!("spin default {default} min {min} max {max}")
+}
+
+pub(super) fn declare() {
+    for (name, kind) in OPTIONS {
+        let declaration = match *kind {
+            Kind::Spin(numbers, _) => spin(numbers),
+            Kind::Resource([default, max], _) => spin([default as i64, 1, max as i64]),
+            Kind::Check(default, _) => format!("check default {default}"),
+            Kind::Text(_) => "string default <empty>".to_owned(),
+            Kind::Button(_) => "button".to_owned(),
+        };
+        output::send(format_args!("option name {name} type {declaration}"));
+    }
+    #[cfg(feature = "tune")]
+    for tunable in crate::search::params::TUNABLES {
+        let numbers = [tunable.default, tunable.min, tunable.max].map(i64::from);
+        output::send(format_args!("option name {} type {}", tunable.name, spin(numbers)));
+    }
+}
+
+/// One row of OpenBench's SPSA input for each parameter.
+pub(super) fn print_spsa_rows() {
+    #[cfg(feature = "tune")]
+    for crate::search::params::Tunable { name, default, min, max, .. } in crate::search::params::TUNABLES {
+        let final_step = (f64::from(max - min) / 20.0).max(0.5);
+        output::send(format_args!("{name}, int, {default}, {min}, {max}, {final_step}, 0.002"));
+    }
+}
+
+pub(super) fn set(settings: &mut Settings, engine: &mut Engine, name: &str, value: &str) -> Outcome {
+    let number = |min: i64, max: i64| {
+        let in_range = parse_number(value).filter(|number| (min..=max).contains(number));
+        in_range.ok_or_else(|| format!("{name} takes a number from {min} to {max}, not '{value}'"))
+    };
+    #[cfg(feature = "tune")]
+    if let Some(tunable) =
+        crate::search::params::TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
+    {
+        tunable.value.store(
+            number(tunable.min.into(), tunable.max.into())? as i32,
+            std::sync::atomic::Ordering::Relaxed,
+        );
+        return Ok(());
+    }
+    let option = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    match option.ok_or_else(|| format!("there is no option '{name}'"))?.1 {
+        Kind::Spin([_, min, max], apply) => apply(settings, engine, number(min, max)?),
+        Kind::Resource([_, max], apply) => apply(engine, number(1, max as i64)? as usize)?,
+        Kind::Check(_, apply) => {
+            let on = value
+                .to_ascii_lowercase()
+                .parse()
+                .map_err(|_| format!("{name} takes true or false, not '{value}'"))?;
+            apply(settings, engine, on);
+        }
+        Kind::Text(apply) => {
+            apply(settings, engine, Some(value).filter(|&text| !matches!(text, "" | "<empty>")))?
+        }
+        Kind::Button(apply) => apply(engine),
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! One labelling game.
+
+use std::{collections::HashSet, ops::RangeInclusive};
+
+use anyhow::Result;
+use fastrand::Rng;
+use tabiya::training::{Student, wins_at_least};
+use tabiya_rules::{Game, MoveSet, Position};
+
+use super::teacher::{Line, Teacher};
+use crate::data::Sample;
+
+const MAX_LABEL_CP: i32 = 2500;
+const DECIDED_CP: i32 = 700;
+const DECIDED_SEARCHES: u32 = 2;
+const STALLED_PLIES: u32 = 30;
+const TEMPERATURES_CP: RangeInclusive<u32> = 4..=40;
+/// Between two of the teacher's searches Tabiya plays on, at a fraction of the cost, so that the samples of
+/// a game are less alike.
+const STUDENT_SEARCHES: RangeInclusive<u32> = 2..=4;
+const STUDENT_NODES: RangeInclusive<u64> = 40..=200;
+/// How much of each of its best lines is played.
+const STUDENT_PLIES: usize = 2;
+
+pub struct Players {
+    pub teacher: Teacher,
+    pub student: Student,
+}
+
+pub fn play(start: Position, players: &mut Players, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
+    let temperature = f64::from(rng.u32(TEMPERATURES_CP));
+    let (mut game, mut labelled, mut decided_searches) = (Game::new(start), HashSet::new(), 0);
+    while decided_searches < DECIDED_SEARCHES && !is_over(game.position()) {
+        let position = game.position();
+        let lines = players.teacher.score_lines(position)?;
+        for line in &lines {
+            if line.centipawns.abs() <= MAX_LABEL_CP
+                && is_quiet(&line.leaf)
+                && labelled.insert(line.leaf.key())
+            {
+                let sign = if line.leaf.side_to_move() == position.side_to_move() { 1 } else { -1 };
+                samples.push(Sample::new(&line.leaf, (sign * line.centipawns) as i16));
+            }
+        }
+        let Some(line) = choose(&lines, temperature, rng) else { break };
+        decided_searches = if line.centipawns.abs() > DECIDED_CP { decided_searches + 1 } else { 0 };
+        game.play_on(line.first_move)?;
+        for _ in 0..rng.u32(STUDENT_SEARCHES) {
+            let line = players.student.best_line(&game, rng.u64(STUDENT_NODES));
+            line.into_iter().take(STUDENT_PLIES).try_for_each(|mv| game.play_on(mv))?;
+        }
+    }
+    Ok(())
+}
+
+fn is_over(position: &Position) -> bool {
+    position.halfmove_clock() >= STALLED_PLIES
+        || position.has_insufficient_material()
+        || !position.has_legal_move()
+}
+
+/// The teacher's hash cuts some lines short, and the score of a pending capture cannot be read off the board.
+fn is_quiet(position: &Position) -> bool {
+    let mut quiet = !position.in_check() && position.has_legal_move();
+    position.for_each_move(MoveSet::Noisy, |mv| {
+        quiet = quiet && mv.promotion().is_none() && !wins_at_least(position, mv, 1);
+    });
+    quiet
+}
+
+/// Samples a softmax over the scores, by adding Gumbel noise and taking the best.
+fn choose<'a>(lines: &'a [Line], temperature: f64, rng: &mut Rng) -> Option<&'a Line> {
+    let noisy =
+        lines.iter().map(|line| (f64::from(line.centipawns) / temperature - (-rng.f64().ln()).ln(), line));
+    noisy.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, line)| line)
+}

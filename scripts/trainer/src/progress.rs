@@ -1,0 +1,29 @@
+//! Progress with an ETA: a bar on a terminal, a line now and then in a log file.
+
+use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
+
+pub struct Progress(ProgressBar);
+
+impl Progress {
+    pub fn new(done: u64, total: u64) -> Self {
+        let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, ETA {eta} {msg}");
+        let bar =
+            ProgressBar::new(total).with_style(style.expect("the template is valid")).with_position(done);
+        bar.reset_eta();
+        Self(bar)
+    }
+
+    pub fn advance(&self, amount: u64) {
+        self.0.inc(amount);
+    }
+
+    pub fn note(&self, message: &str) {
+        let bar = &self.0;
+        if bar.is_hidden() {
+            let (done, total) = (bar.position(), bar.length().unwrap_or(0));
+            eprintln!("{done}/{total}, {:.0}/s, ETA {}: {message}", bar.per_sec(), HumanDuration(bar.eta()));
+        } else {
+            bar.set_message(message.to_owned());
+        }
+    }
+}

@@ -1,0 +1,262 @@
+//! A slice of the hidden layer, which one thread trains alone.
+//!
+//! Splitting the work by hidden units keeps each thread's weights in its own cache, leaves no gradients to
+//! merge, and gives the same result on any number of threads. The forward pass runs on the quantised
+//! weights, so the loss is that of the network that ships. The loops are written to vectorise.
+
+use std::array::from_fn;
+
+use bytemuck::{Pod, Zeroable};
+use fastrand::Rng;
+use tabiya::training::{
+    ACTIVATION_ONE, FEATURES, KING_BUCKETS, MAX_OUTPUT_WEIGHT, OUTPUT_BUCKETS, PIECE_SQUARES, Row,
+    WEIGHT_ONE, Weights,
+};
+
+use super::adam::{Parameters, Step};
+use super::batch::{CHUNK, Chunk};
+
+/// Hidden units in a tile.
+pub const WIDTH: usize = 128;
+const HALF: usize = WIDTH / 2;
+const ACTIVATION: f32 = ACTIVATION_ONE as f32;
+const WEIGHT: f32 = WEIGHT_ONE as f32;
+/// Keeps the sum over 32 pieces, each with a shared and a bucket weight, within 16 bits.
+const FEATURE_LIMIT: f32 = 1.98;
+const OUTPUT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / WEIGHT;
+const INITIAL_FEATURE_SPREAD: f32 = 0.08;
+const INITIAL_OUTPUT_SPREAD: f32 = 0.04;
+
+/// What is learnt, and so what a checkpoint holds.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct Learnt {
+    /// Added to every king bucket's weights, so that a rare bucket learns from the others.
+    shared: [Parameters<WIDTH>; PIECE_SQUARES],
+    features: [Parameters<WIDTH>; FEATURES],
+    bias: Parameters<WIDTH>,
+    output: [[Parameters<WIDTH>; 2]; OUTPUT_BUCKETS],
+}
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Quantised {
+    features: [[i16; WIDTH]; FEATURES],
+    bias: [i16; WIDTH],
+    output: [[[i16; WIDTH]; 2]; OUTPUT_BUCKETS],
+}
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Gradients {
+    features: [[f32; WIDTH]; FEATURES],
+    bias: [f32; WIDTH],
+    output: [[[f32; WIDTH]; 2]; OUTPUT_BUCKETS],
+    /// For each view of a chunk, the hidden units' gradients as two 16-bit floats to a word.
+    hidden: [[u32; HALF]; 2 * CHUNK],
+}
+
+pub struct Tile {
+    pub learnt: Box<Learnt>,
+    quantised: Box<Quantised>,
+    gradients: Box<Gradients>,
+    activations: Vec<[[u8; WIDTH]; 2]>,
+    /// This tile's part of each sample's output.
+    pub outputs: Vec<f32>,
+}
+
+impl Tile {
+    pub fn random(rng: &mut Rng) -> Self {
+        let mut random = |spread: f32| Parameters::new(from_fn(|_| (rng.f32() * 2.0 - 1.0) * spread));
+        let mut learnt = bytemuck::zeroed_box::<Learnt>();
+        learnt.shared.fill_with(|| random(INITIAL_FEATURE_SPREAD));
+        learnt.output.fill([(); 2].map(|()| random(INITIAL_OUTPUT_SPREAD)));
+        let (quantised, gradients) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
+        let mut tile = Self { learnt, quantised, gradients, activations: Vec::new(), outputs: Vec::new() };
+        tile.quantise();
+        tile
+    }
+
+    /// Takes over the hidden units from `first` of a finished network.
+    pub fn import(&mut self, weights: &Weights, first: usize) {
+        let part = |row: &Row, one: f32| Parameters::new(from_fn(|i| f32::from(row.0[first + i]) / one));
+        for index in 0..PIECE_SQUARES {
+            let rows: [_; KING_BUCKETS] =
+                from_fn(|bucket| part(&weights.features[bucket * PIECE_SQUARES + index], ACTIVATION));
+            let mean = from_fn(|i| rows.iter().map(|row| row.values()[i]).sum::<f32>() / KING_BUCKETS as f32);
+            self.learnt.shared[index] = Parameters::new(mean);
+            for (bucket, row) in rows.iter().enumerate() {
+                self.learnt.features[bucket * PIECE_SQUARES + index] =
+                    Parameters::new(from_fn(|i| row.values()[i] - mean[i]));
+            }
+        }
+        self.learnt.bias = part(&weights.hidden_bias, ACTIVATION);
+        self.learnt.output =
+            weights.output.each_ref().map(|rows| rows.each_ref().map(|row| part(row, WEIGHT)));
+        self.quantise();
+    }
+
+    /// Writes the hidden units from `first` of a finished network.
+    pub fn export(&self, weights: &mut Weights, first: usize) {
+        let ours = &self.quantised;
+        let parts = ours.features.iter().chain([&ours.bias]).chain(ours.output.as_flattened());
+        let rows = weights
+            .features
+            .iter_mut()
+            .chain([&mut weights.hidden_bias])
+            .chain(weights.output.as_flattened_mut());
+        for (row, part) in rows.zip(parts) {
+            row.0[first..first + WIDTH].copy_from_slice(part);
+        }
+    }
+
+    pub fn quantise(&mut self) {
+        (0..PIECE_SQUARES).for_each(|index| self.quantise_piece_square(index));
+        self.quantise_bias_and_output();
+    }
+
+    #[inline(always)]
+    fn quantise_piece_square(&mut self, index: usize) {
+        let shared = self.learnt.shared[index].values();
+        for feature in (index..FEATURES).step_by(PIECE_SQUARES) {
+            let (own, quantised) =
+                (self.learnt.features[feature].values(), &mut self.quantised.features[feature]);
+            for i in 0..WIDTH {
+                quantised[i] = round((shared[i] + own[i]) * ACTIVATION);
+            }
+        }
+    }
+
+    fn quantise_bias_and_output(&mut self) {
+        self.quantised.bias = self.learnt.bias.values().map(|bias| round(bias * ACTIVATION));
+        self.quantised.output =
+            self.learnt.output.map(|rows| rows.map(|row| row.values().map(|w| round(w * WEIGHT))));
+    }
+
+    pub fn forward(&mut self, batch: &[Chunk]) {
+        let size = batch.iter().map(|chunk| chunk.samples.len()).sum();
+        self.activations.resize(size, [[0; WIDTH]; 2]);
+        self.outputs.clear();
+        for (sample, activations) in batch.iter().flat_map(|chunk| &chunk.samples).zip(&mut self.activations)
+        {
+            let output_weights = &self.quantised.output[sample.bucket];
+            let ours = activate(&self.quantised, sample.features(0), &output_weights[0], &mut activations[0]);
+            let theirs =
+                activate(&self.quantised, sample.features(1), &output_weights[1], &mut activations[1]);
+            self.outputs.push((ours as f32 + theirs as f32) / (ACTIVATION * ACTIVATION * WEIGHT));
+        }
+    }
+
+    /// Learns from the loss's gradient with respect to each output of the last forward pass.
+    pub fn backward(&mut self, batch: &[Chunk], errors: &[f32], step: &Step) {
+        let Gradients { features, bias, output, hidden } = &mut *self.gradients;
+        for ((chunk, errors), activations) in
+            batch.iter().zip(errors.chunks(CHUNK)).zip(self.activations.chunks(CHUNK))
+        {
+            for (index, sample) in chunk.samples.iter().enumerate() {
+                for side in 0..2 {
+                    let weights = self.learnt.output[sample.bucket][side].values();
+                    let (output, hidden) = (&mut output[sample.bucket][side], &mut hidden[2 * index + side]);
+                    pass_back(errors[index], &activations[index][side], weights, output, bias, hidden);
+                }
+            }
+            for (gradient, views) in
+                features.iter_mut().zip(chunk.views_by_feature()).filter(|(_, views)| !views.is_empty())
+            {
+                gather(hidden, views, gradient);
+            }
+        }
+        self.descend(step);
+    }
+
+    fn descend(&mut self, step: &Step) {
+        let take = |gradient: &mut [f32; WIDTH]| std::mem::replace(gradient, [0.0; WIDTH]);
+        for index in 0..PIECE_SQUARES {
+            let mut total = [0.0; WIDTH];
+            for feature in (index..FEATURES).step_by(PIECE_SQUARES) {
+                let gradient = take(&mut self.gradients.features[feature]);
+                self.learnt.features[feature].update(&gradient, step, FEATURE_LIMIT);
+                (0..WIDTH).for_each(|i| total[i] += gradient[i]);
+            }
+            self.learnt.shared[index].update(&total, step, FEATURE_LIMIT);
+            self.quantise_piece_square(index);
+        }
+        self.learnt.bias.update(&take(&mut self.gradients.bias), step, FEATURE_LIMIT);
+        for (weights, gradient) in
+            self.learnt.output.as_flattened_mut().iter_mut().zip(self.gradients.output.as_flattened_mut())
+        {
+            weights.update(&take(gradient), step, OUTPUT_LIMIT);
+        }
+        self.quantise_bias_and_output();
+    }
+}
+
+/// Adding 1.5 x 2^23 leaves the nearest integer in the low bits. Unlike a saturating cast, this vectorises.
+#[inline(always)]
+fn round(value: f32) -> i16 {
+    (value + 12_582_912.0).to_bits() as i16
+}
+
+/// Computes one view's activations, and returns their part of the output.
+#[inline(never)]
+fn activate(
+    network: &Quantised,
+    features: &[u16],
+    weights: &[i16; WIDTH],
+    activations: &mut [u8; WIDTH],
+) -> i32 {
+    let mut sums = network.bias;
+    for &feature in features {
+        let row = &network.features[usize::from(feature)];
+        for i in 0..WIDTH {
+            sums[i] = sums[i].wrapping_add(row[i]);
+        }
+    }
+    let mut output = 0i32;
+    for i in 0..WIDTH {
+        let clipped = sums[i].clamp(0, ACTIVATION_ONE);
+        activations[i] = clipped as u8;
+        output = output.wrapping_add(i32::from(clipped.wrapping_mul(weights[i])) * i32::from(clipped));
+    }
+    output
+}
+
+/// Takes one view's error back through the output layer and the squared, clipped activation.
+#[inline(never)]
+fn pass_back(
+    error: f32,
+    activations: &[u8; WIDTH],
+    weights: &[f32; WIDTH],
+    output: &mut [f32; WIDTH],
+    bias: &mut [f32; WIDTH],
+    hidden: &mut [u32; HALF],
+) {
+    let mut unit = |i: usize| {
+        let value = f32::from(activations[i]) * (1.0 / ACTIVATION);
+        output[i] += error * value * value;
+        let gradient = if activations[i] == u8::MAX { 0.0 } else { 2.0 * error * value * weights[i] };
+        bias[i] += gradient;
+        gradient.to_bits()
+    };
+    for (i, pair) in hidden.iter_mut().enumerate() {
+        *pair = unit(i) & 0xffff_0000 | unit(HALF + i) >> 16;
+    }
+}
+
+/// Adds up the hidden gradients of the views that have one input on.
+#[inline(never)]
+fn gather(hidden: &[[u32; HALF]; 2 * CHUNK], views: &[u16], gradient: &mut [f32; WIDTH]) {
+    let (mut high, mut low) = ([0.0f32; HALF], [0.0f32; HALF]);
+    for &view in views {
+        let pairs = &hidden[usize::from(view) % (2 * CHUNK)];
+        for i in 0..HALF {
+            // The low half is left in: as noise below the high half's precision, it is harmless.
+            high[i] += f32::from_bits(pairs[i]);
+            low[i] += f32::from_bits(pairs[i] << 16);
+        }
+    }
+    for i in 0..HALF {
+        gradient[i] += high[i];
+        gradient[HALF + i] += low[i];
+    }
+}

@@ -1,0 +1,111 @@
+//! `tabiya review`.
+
+use std::fs;
+
+use serde_json::json;
+
+use crate::support::{Output, Process, command, run};
+
+const SCHOLAR: &str = "[Event \"e\"]\n\n1. e4 { [%clk 0:05:00] } e5! 2. Bc4 ( 2. Nf3 $14 ) Nc6 { [%eval 9.99] } 3. Qh5 Nf6 4. Qf3 *\n";
+
+fn review(pgn: &str, flags: &[&str]) -> Output {
+    run(&[&["review", "-", "--nodes", "5000"], flags].concat(), pgn)
+}
+
+#[test]
+fn mistakes_are_marked_and_the_input_is_kept() {
+    let output = review(SCHOLAR, &[]).stdout.replace('\n', " ");
+    for part in [
+        "Nf6??",
+        "[%eval #1]",
+        "Missed mate in 1",
+        "( 4. Qxf7#",
+        "White accuracy",
+        "[%clk 0:05:00]",
+        "e5!",
+        "Nf3 $14",
+        "[%eval 9.99]",
+    ] {
+        assert!(output.contains(part), "{part} in {output}");
+    }
+    assert_eq!(output.matches("[%eval ").count(), 7);
+}
+
+#[test]
+fn a_second_review_changes_nothing_even_after_comments_were_merged() {
+    let once = review(SCHOLAR, &[]).stdout;
+    assert_eq!(review(&once, &[]).stdout, once);
+    assert_eq!(review(&once.replace('\n', " ").replace(" } { ", " "), &[]).stdout, once);
+}
+
+#[test]
+fn a_missed_draw_claim_is_noticed_from_the_history() {
+    let game =
+        "[FEN \"8/8/3k4/8/8/8/8/R3K3 w - - 0 1\"]\n\n1. Ra2 Ke6 2. Ra1 Kd6 3. Ra2 Ke6 4. Ra1 Kf6 5. Ra5 1-0";
+    let moves = &review(game, &["--json"]).records()[0]["moves"];
+    assert_eq!(
+        (&moves[7]["missed_claim"], &moves[7]["mark"]),
+        (&json!("threefold_repetition"), &json!("??"))
+    );
+    assert_eq!(moves[3]["missed_claim"], json!(null));
+}
+
+#[test]
+fn an_illegal_game_passes_through_and_the_others_are_reviewed() {
+    let bad = "[Event \"bad\"]\n\n1. e4   e5\n2. Ke3 1-0";
+    let output = review(&format!("{SCHOLAR}\n{bad}\n\n{SCHOLAR}"), &["--jobs", "2"]);
+    assert!(
+        output.code == 1
+            && output.stdout.contains(bad)
+            && output.stdout.matches("White accuracy").count() == 2
+    );
+    assert!(output.stderr.contains("game 2, line 8: White's move 2: 'Ke3' is illegal"), "{}", output.stderr);
+}
+
+#[test]
+fn names_and_comments_stay_text() {
+    let (folder, name) = (tempfile::tempdir().unwrap(), "<script>alert(\"{x}\")</script>");
+    let (html, pgn) = (folder.path().join("r.html"), folder.path().join("r.pgn"));
+    let tags = format!("[White \"{0}\"]\n[Event \"{0}\"]\n", name.replace('"', "\\\""));
+    let input = format!("{tags}\n1. e4 ; }} {name}\ne5 *\n\n1. e4 <script> *");
+    let output =
+        review(&input, &["--json", "--html", html.to_str().unwrap(), "--output", pgn.to_str().unwrap()]);
+    assert_eq!(output.records()[0]["tags"]["White"], name);
+    let (html, pgn) = (fs::read_to_string(html).unwrap(), fs::read_to_string(pgn).unwrap());
+    assert!(!html.contains("<script") && html.contains("&lt;script&gt;alert(&quot;{x}&quot;)"));
+    assert!(pgn.starts_with(&tags) && pgn.contains(&format!("; }} {name}\n")));
+}
+
+#[test]
+fn a_failure_leaves_the_output_as_it_was() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    let (name, contents) = (path.to_str().unwrap(), format!("{SCHOLAR}\n{}", "(".repeat(2 << 20)));
+    fs::write(&path, &contents).unwrap();
+    for flag in ["--output", "--html"] {
+        assert_eq!(run(&["review", name, "--depth", "1", flag, name], "").code, 2);
+    }
+    assert!(
+        fs::read_to_string(&path).unwrap() == contents && fs::read_dir(folder.path()).unwrap().count() == 1
+    );
+}
+
+#[test]
+#[cfg(unix)]
+fn ctrl_c_while_reviewing_in_place_loses_no_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games.pgn");
+    let name = path.to_str().unwrap();
+    fs::write(
+        &path,
+        format!("[FEN \"7k/8/6K1/8/8/8/8/R7 w\"]\n\n1. Ra8# 1-0\n\n{}", format!("{SCHOLAR}\n").repeat(50)),
+    )
+    .unwrap();
+    let process =
+        Process::spawn(&mut command(&["review", name, "--output", name, "--depth", "240", "--json"]));
+    process.read_until("{");
+    process.interrupt();
+    assert_eq!(process.finish().1, 130);
+    let saved = fs::read_to_string(&path).unwrap();
+    assert_eq!((saved.matches("accuracy").count(), saved.matches("4. Qf3").count()), (1, 50));
+}

@@ -1,0 +1,7 @@
+//! End-to-end tests: the real binary, driven as a GUI or a shell drives it.
+
+mod cases;
+mod cli;
+mod suites;
+mod support;
+mod uci;

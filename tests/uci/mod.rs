@@ -1,0 +1,5 @@
+//! The UCI protocol.
+
+mod contract;
+mod faults;
+mod mangled;
