@@ -1,0 +1,1 @@
+"""Games between UCI engines, with python-chess as the arbiter."""

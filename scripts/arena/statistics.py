@@ -1,0 +1,53 @@
+"""Elo and SPRT from pairs of games. The two games of an opening are correlated, so the pair is the sample."""
+
+import math
+import statistics
+from dataclasses import dataclass, field
+
+Z_95 = 1.959964
+# The log-likelihood ratio at which a test ends, for 5% errors of both kinds.
+SPRT_BOUND = math.log(0.95 / 0.05)
+# With fewer pairs, the variance is too uncertain for the normal approximation.
+SPRT_LEAST_PAIRS = 20
+
+
+def elo(score: float) -> float:
+    return 400 * math.log10(score / (1 - score)) if 0 < score < 1 else math.copysign(math.inf, score - 0.5)
+
+
+def expected_score(difference: float) -> float:
+    return 1 / (1 + math.pow(10, -difference / 400))
+
+
+@dataclass
+class Tally:
+    """The first engine's points in each pair of games."""
+
+    pairs: list[tuple[float, float]] = field(default_factory=list)
+
+    @property
+    def score(self) -> float:
+        return statistics.fmean(sum(pair) / 2 for pair in self.pairs)
+
+    @property
+    def standard_error(self) -> float:
+        return statistics.pstdev(sum(pair) / 2 for pair in self.pairs) / math.sqrt(len(self.pairs))
+
+    def elo_margin(self) -> float:
+        """Half the width of the 95% interval."""
+        low, high = self.score - Z_95 * self.standard_error, self.score + Z_95 * self.standard_error
+        return (elo(high) - elo(low)) / 2 if 0 < low < high < 1 else math.inf
+
+    def log_likelihood_ratio(self, elo0: float, elo1: float) -> float:
+        if len(self.pairs) < SPRT_LEAST_PAIRS:
+            return 0.0
+        score0, score1 = expected_score(elo0), expected_score(elo1)
+        variance = max(self.standard_error**2, 1e-3 / len(self.pairs))
+        return (score1 - score0) * (2 * self.score - score0 - score1) / (2 * variance)
+
+    def __str__(self) -> str:
+        games = [points for pair in self.pairs for points in pair]
+        return (
+            f"{len(games)} games, +{games.count(1)} ={games.count(0.5)} -{games.count(0)}, "
+            f"{self.score:.1%}, Elo {elo(self.score):+.0f} ± {self.elo_margin():.0f}"
+        )
