@@ -1,7 +1,7 @@
 //! Whether one given move is legal.
 
 use super::Position;
-use crate::{Bitboard, Move, Rank, Role, Square, attacks};
+use crate::{Bitboard, File, Move, Rank, Role, Square, attacks};
 
 impl Position {
     /// Whether a move, however it was made up, is one of [`Self::legal_moves`].
@@ -11,7 +11,9 @@ impl Position {
         let Some(piece) = self.board[from].filter(|piece| piece.color() == us) else { return false };
         if mv.is_castling() {
             let has_right = (self.castling_rooks & self.by_color[us]).contains(to);
-            return piece.role() == Role::King && has_right && self.can_castle_with(to);
+            return piece.role() == Role::King
+                && has_right
+                && self.can_castle_with(to, self.guarded_squares());
         }
         if mv.is_en_passant() {
             return self.en_passant == Some(to) && self.en_passant_capturers(to).contains(from);
@@ -76,23 +78,35 @@ impl Position {
         capturers
     }
 
+    /// What the waiting side attacks, looking through the mover's king, which cannot hide behind itself.
+    #[inline(always)]
+    pub(super) fn guarded_squares(&self) -> Bitboard {
+        let them = !self.side_to_move;
+        let (theirs, occupied) = (self.by_color[them], self.occupied() ^ self.king(!them));
+        let mut guarded =
+            attacks::pawns(them, self.pieces(them, Role::Pawn)) | attacks::king(self.king(them));
+        for from in self.by_role[Role::Knight] & theirs {
+            guarded |= attacks::knight(from);
+        }
+        for from in self.diagonal_sliders() & theirs {
+            guarded |= attacks::bishop(from, occupied);
+        }
+        for from in self.straight_sliders() & theirs {
+            guarded |= attacks::rook(from, occupied);
+        }
+        guarded
+    }
+
     /// Whether castling with a rook that has the right is possible now.
     #[inline(always)]
-    pub(super) fn can_castle_with(&self, rook: Square) -> bool {
+    pub(super) fn can_castle_with(&self, rook: Square, guarded: Bitboard) -> bool {
         let king = self.king(self.side_to_move);
         let (king_to, rook_to) = Move::castling(king, rook).castling_destinations();
-        let king_path = attacks::between(king, king_to) | king_to;
+        let king_path = attacks::between(king, king_to) | king_to | king;
         let rook_path = attacks::between(rook, rook_to) | rook_to;
-        // In Chess960 the castling rook may be all that shields the king's destination.
         let others = self.occupied() ^ king ^ rook;
-        if self.in_check() || ((king_path | rook_path) & others).any() {
-            return false;
-        }
-        for square in king_path {
-            if self.enemy_attacks(square, others) {
-                return false;
-            }
-        }
-        true
+        // In Chess960 a rook on the b-file may be all that shields the king's destination.
+        ((king_path | rook_path) & others | king_path & guarded).is_empty()
+            && (rook.file() != File::B || !self.enemy_attacks(king_to, others))
     }
 }

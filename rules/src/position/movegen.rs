@@ -130,14 +130,7 @@ impl Position {
         let answers = self.check_answers();
         self.send_pawn_moves(set, answers, sink);
         self.send_piece_moves(targets & answers, sink);
-        self.send_king_steps(targets, sink);
-        if set != MoveSet::Noisy {
-            for rook in self.castling_rooks & self.by_color[us] {
-                if self.can_castle_with(rook) {
-                    sink.one(Move::castling(self.king(us), rook));
-                }
-            }
-        }
+        self.send_king_moves(set, targets, sink);
     }
 
     #[inline(always)]
@@ -198,19 +191,22 @@ impl Position {
     }
 
     #[inline(always)]
-    fn send_king_steps(&self, targets: Bitboard, sink: &mut impl Sink) {
-        let (king, them) = (self.king(self.side_to_move), !self.side_to_move);
-        let guarded = attacks::pawns(them, self.pieces(them, Role::Pawn)) | attacks::king(self.king(them));
-        // The king must not hide behind itself from a slider.
-        let occupied = self.occupied() ^ king;
-        let mut steps = attacks::king(king) & targets & !guarded;
-        for to in steps {
-            let attackers = attacks::knight(to) & self.by_role[Role::Knight]
-                | attacks::bishop(to, occupied) & self.diagonal_sliders()
-                | attacks::rook(to, occupied) & self.straight_sliders();
-            steps ^= if (attackers & self.by_color[them]).any() { to.bitboard() } else { Bitboard::EMPTY };
+    fn send_king_moves(&self, set: MoveSet, targets: Bitboard, sink: &mut impl Sink) {
+        let king = self.king(self.side_to_move);
+        let steps = attacks::king(king) & targets;
+        // A king that can castle has a square to step to, or else a rook beside it.
+        let rooks = self.castling_rooks & self.by_color[self.side_to_move];
+        let rooks = if set == MoveSet::Noisy { Bitboard::EMPTY } else { rooks };
+        if (steps | attacks::king(king) & rooks).is_empty() {
+            return;
         }
-        sink.piece(king, steps);
+        let guarded = self.guarded_squares();
+        sink.piece(king, steps & !guarded);
+        for rook in rooks {
+            if self.can_castle_with(rook, guarded) {
+                sink.one(Move::castling(king, rook));
+            }
+        }
     }
 }
 
