@@ -8,13 +8,13 @@ use super::time::Budget;
 use crate::tablebase::Tablebases;
 
 /// Positions that the prover may visit for each millisecond of the search: a few percent of it.
-const PROVER_POSITIONS_PER_MILLISECOND: u128 = 150;
+const PROVER_POSITIONS_PER_MILLISECOND: u128 = 200;
 /// The same for each node of a node limit.
-const PROVER_POSITIONS_PER_NODE: u64 = 1;
+const PROVER_POSITIONS_PER_NODE: u64 = 2;
 /// With fewer, the prover finds nothing that the search does not.
-const LEAST_PROVER_POSITIONS: usize = 128;
+const LEAST_PROVER_POSITIONS: usize = 256;
 /// The prover looks at the stop signal only between proofs, so none may take long.
-const MOST_PROVER_POSITIONS: usize = 150_000;
+const MOST_PROVER_POSITIONS: usize = 300_000;
 
 pub(super) fn root_moves(request: &Request, budget: &Budget, tablebases: Option<&Tablebases>) -> RootMoves {
     let position = request.game.position();

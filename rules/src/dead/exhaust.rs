@@ -8,11 +8,11 @@ use super::{Liveness, is_blocked};
 use crate::{Color, MoveList, MoveSet, Position, Role};
 
 /// An open position is a strong sign that no proof will come, so it uses up this much of the budget.
-const OPEN_POSITION_COST: usize = 4000;
+const OPEN_POSITION_COST: usize = 20_000;
 /// Bounds the memory, to about 20 MB.
 const MOST_WAITING: usize = 80_000;
 /// What one run of the reach analysis costs, in visited positions.
-const ANALYSIS_COST: usize = 4;
+const ANALYSIS_COST: usize = 16;
 
 /// Zobrist keys are random already.
 #[derive(Default)]
@@ -46,7 +46,7 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
         if moves.is_empty() && position.in_check() {
             return Liveness::Alive;
         }
-        spent += OPEN_POSITION_COST * usize::from(is_open(&position, moves.len()));
+        spent += moves.len() + OPEN_POSITION_COST * usize::from(is_open(&position, moves.len()));
         if spent > budget || waiting.len() > MOST_WAITING {
             return Liveness::Unknown;
         }
@@ -55,7 +55,6 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
             if !visited.insert(child.key()) {
                 continue;
             }
-            spent += 1;
             // Other moves can be taken back, so they leave the analysis as it was.
             if child.halfmove_clock() == 0 || position.in_check() || position.en_passant().is_some() {
                 spent += ANALYSIS_COST;

@@ -59,7 +59,7 @@ fn no_helpmate_is_found_from_a_position_called_dead() {
     let (mut dead, mut caught_alive) = (0, 0);
     for _ in 0..5000 {
         let Some(position) = walled_position(&mut rng) else { continue };
-        if dead::is_evident(&position) || dead::is_dead(&position, 5000) {
+        if dead::is_evident(&position) || dead::is_dead(&position, 30_000) {
             assert!(!finds_helpmate(&position, &mut rng), "{position}");
             dead += 1;
         } else if caught_alive < 200 {
