@@ -98,6 +98,10 @@ fn tablebases_are_probed_and_damaged_ones_survived() {
         engine.go("setoption name MultiPV value 3 / position fen 8/8/1R6/2n5/8/8/7k/3K4 w / go depth 1");
     assert_eq!((ranked.best_move(), ranked.number("multipv"), ranked.number("cp")), ("d1e2", 3, 0));
     engine.sync("setoption name MultiPV value 1");
+    // With no time left, none is spent on ranking the moves.
+    let rook_ending = "position fen 8/8/8/3k4/8/8/8/KR6 w";
+    assert!(engine.go(&format!("{rook_ending} / go wtime 600000 depth 1")).number("tbhits") > 0);
+    assert_eq!(engine.go(&format!("{rook_ending} / go wtime 1")).number("tbhits"), 0);
     let far_from_mate = "position fen 8/8/8/3k4/8/8/8/KBN5 w - - 80 1 / go depth 3";
     assert_eq!(engine.go(far_from_mate).number("cp"), 0);
     assert!(

@@ -23,7 +23,7 @@ pub(super) fn root_moves(request: &Request, budget: &Budget, tablebases: Option<
     let mut moves: Vec<_> = wanted.copied().map(RootMove::new).collect();
     mark_dead_ends(request, budget, &mut moves);
     if let Some(tablebases) = tablebases {
-        rank(request, tablebases, &mut moves);
+        rank(request, budget, tablebases, &mut moves);
     }
     let mut root_moves = RootMoves::new(moves, legal.len());
     root_moves.sort_open_moves();
@@ -52,10 +52,14 @@ fn mark_dead_ends(request: &Request, budget: &Budget, moves: &mut [RootMove]) {
     }
 }
 
-/// Ranks every move or, if a table is missing, none.
-fn rank(request: &Request, tablebases: &Tablebases, moves: &mut [RootMove]) {
-    let ranks: Option<Vec<_>> =
-        moves.iter().map(|root_move| tablebases.rank_root_move(request.game, root_move.mv)).collect();
+/// Ranks every move or none: a table may be missing, or on a disk too slow for the clock.
+fn rank(request: &Request, budget: &Budget, tablebases: &Tablebases, moves: &mut [RootMove]) {
+    let deadline = budget.hard.filter(|_| request.limits.clock.is_some() && !request.signals.is_pondering());
+    let rank_in_time = |root_move: &RootMove| {
+        let is_late = deadline.is_some_and(|deadline| request.started.elapsed() >= deadline);
+        if is_late { None } else { tablebases.rank_root_move(request.game, root_move.mv) }
+    };
+    let ranks: Option<Vec<_>> = moves.iter().map(rank_in_time).collect();
     for (root_move, rank) in moves.iter_mut().zip(ranks.unwrap_or_default()) {
         root_move.rank = Some(rank);
     }

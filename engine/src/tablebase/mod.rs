@@ -1,5 +1,7 @@
 //! Syzygy endgame tablebases: results inside the tree, and a ranking of moves at the root.
 
+#[cfg(feature = "syzygy")]
+mod cache;
 #[cfg_attr(not(feature = "syzygy"), path = "absent.rs")]
 mod prober;
 

@@ -1,13 +1,21 @@
 //! Reading Syzygy files, through `shakmaty-syzygy`. A missing or damaged table gives `None`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use shakmaty::{Bitboard, Board, ByColor, ByRole, CastlingMode, Chess, FromSetup, Setup};
 use shakmaty_syzygy::{Dtz, Tablebase};
 use tabiya_rules::{Color, Position, Role};
 
-#[derive(Default)]
+use super::cache::CachedFiles;
+
 pub(super) struct Prober(Tablebase<Chess>);
+
+impl Default for Prober {
+    fn default() -> Self {
+        Self(Tablebase::with_filesystem(Arc::new(CachedFiles::new())))
+    }
+}
 
 impl Prober {
     pub(super) fn add(&mut self, table: &Path) -> std::io::Result<()> {

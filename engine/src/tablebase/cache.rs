@@ -1,0 +1,103 @@
+//! A small cache of the tables' pages.
+//!
+//! The prober reads a few bytes at a time, and a system call for each would take most of its time. Mapping
+//! the files instead would end the process if one were truncated or its drive removed.
+
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
+
+const PAGE_BYTES: usize = 2048;
+const SLOTS: usize = 2048;
+
+#[derive(Default)]
+struct Slot {
+    /// The number of the file, and of the page in it.
+    holds: Option<(u64, u64)>,
+    bytes: Vec<u8>,
+}
+
+pub(super) struct CachedFiles {
+    disk: OsFilesystem,
+    slots: Arc<[Mutex<Slot>]>,
+    opened: AtomicU64,
+}
+
+impl CachedFiles {
+    pub(super) fn new() -> Self {
+        let slots = (0..SLOTS).map(|_| Mutex::default()).collect();
+        Self { disk: OsFilesystem::new().with_advise_random(true), slots, opened: AtomicU64::new(0) }
+    }
+}
+
+impl Filesystem for CachedFiles {
+    fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
+        self.disk.regular_file_size(path)
+    }
+
+    fn read_dir(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
+        self.disk.read_dir(path)
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
+        let (file, size) = (self.disk.open(path)?, self.regular_file_size(path)?);
+        let (number, slots) = (self.opened.fetch_add(1, Relaxed), self.slots.clone());
+        Ok(Box::new(CachedFile { file, size, number, slots }))
+    }
+}
+
+struct CachedFile {
+    file: Box<dyn RandomAccessFile>,
+    size: u64,
+    number: u64,
+    slots: Arc<[Mutex<Slot>]>,
+}
+
+impl RandomAccessFile for CachedFile {
+    /// Reads no further than the end of a page.
+    fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
+        let (page, skipped) = (offset / PAGE_BYTES as u64, offset % PAGE_BYTES as u64);
+        let index = (self.number.wrapping_mul(0x9e37_79b9) ^ page) as usize % SLOTS;
+        let mut slot = self.slots[index].lock().unwrap_or_else(PoisonError::into_inner);
+        if slot.holds != Some((self.number, page)) {
+            let start = offset - skipped;
+            slot.holds = None;
+            slot.bytes.resize(self.size.saturating_sub(start).min(PAGE_BYTES as u64) as usize, 0);
+            self.file.read_exact_at(&mut slot.bytes, start, hint)?;
+            slot.holds = Some((self.number, page));
+        }
+        io::Read::read(&mut slot.bytes.get(skipped as usize..).unwrap_or_default(), buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn reads_match_the_files_and_truncation_is_an_error() {
+        let (folder, files) = (tempfile::tempdir().unwrap(), CachedFiles::new());
+        let mut rng = fastrand::Rng::with_seed(1);
+        let size = SLOTS * PAGE_BYTES + 777;
+        let tables = ["a", "b"].map(|name| {
+            let (path, mut bytes) = (folder.path().join(name), vec![0; size]);
+            rng.fill(&mut bytes);
+            std::fs::write(&path, &bytes).unwrap();
+            (files.open(&path).unwrap(), bytes)
+        });
+        for (file, bytes) in tables.iter().cycle().take(5000) {
+            let start = rng.usize(..size);
+            let mut read = vec![0; rng.usize(1..3 * PAGE_BYTES)];
+            let result = file.read_exact_at(&mut read, start as u64, ReadHint::Data);
+            assert_eq!(result.ok().map(|()| &read[..]), bytes.get(start..start + read.len()));
+        }
+
+        let path = folder.path().join("a");
+        let file = files.open(&path).unwrap();
+        std::fs::write(&path, []).unwrap();
+        assert!(file.read_u8_at(0, ReadHint::Data).is_err());
+    }
+}
