@@ -39,7 +39,7 @@ def peak_megabytes(pid: int) -> float:
 
 
 def random_placement(pieces: str, rng: random.Random) -> chess.Board:
-    """A legal, unfinished position with these FEN letters on random squares, and White to move."""
+    """A legal position with these FEN letters on random squares, in which White has a move."""
     while True:
         board = chess.Board(None)
         board.set_piece_map(
@@ -47,5 +47,5 @@ def random_placement(pieces: str, rng: random.Random) -> chess.Board:
                 zip(rng.sample(chess.SQUARES, len(pieces)), map(chess.Piece.from_symbol, pieces), strict=True)
             )
         )
-        if board.is_valid() and not board.is_game_over():
+        if board.is_valid() and any(board.legal_moves):
             return board
