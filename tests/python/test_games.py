@@ -33,12 +33,12 @@ def test_a_whole_game_is_legal_and_draws_no_warning(tabiya, board, ponder, caplo
     assert not [record for record in caplog.records if record.levelno >= logging.WARNING]
 
 
-@pytest.mark.parametrize("pieces", ["8/8/8/3k4/8/8/8/KQ6", "8/8/8/3k4/8/8/8/KR6", "8/8/8/3k4/8/8/8/KBB5"])
+@pytest.mark.parametrize("pieces", ["KQ6", "KR6", "KBB5", "KBN5", "K1BN4", "KN5B"])
 def test_a_bare_king_is_mated(tabiya, pieces):
-    board = chess.Board(f"{pieces} w - - 0 1")
+    board = chess.Board(f"8/8/8/4k3/8/8/8/{pieces} w - - 0 1")
     with chess.engine.SimpleEngine.popen_uci(tabiya, timeout=60) as engine:
         while not board.is_game_over(claim_draw=True):
-            board.push(engine.play(board, chess.engine.Limit(nodes=60_000)).move)
+            board.push(engine.play(board, chess.engine.Limit(nodes=30_000)).move)
     assert board.is_checkmate()
 
 

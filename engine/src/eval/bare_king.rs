@@ -2,7 +2,9 @@
 
 use tabiya_rules::{Bitboard, Color, Position, Role, Square};
 
-/// Above anything that the network says, so that the winner is glad to simplify.
+use crate::score::Score;
+
+/// Fifteen pawns, so that the winner is glad to simplify.
 const KNOWN_WIN: i32 = 3000;
 const MATERIAL: [i32; 6] = [150, 400, 400, 900, 1600, 0];
 const PER_STEP_FROM_CENTRE: i32 = 40;
@@ -14,6 +16,12 @@ const PER_STEP_BETWEEN_KINGS: i32 = 24;
 pub(super) fn evaluate(position: &Position) -> Option<i32> {
     let loser = Color::ALL.into_iter().find(|&color| !position.by_color(color).several())?;
     for_winner(position, !loser).map(|value| if position.side_to_move() == loser { -value } else { value })
+}
+
+/// Whether `eval` is this module's verdict on `position` that the game is won.
+#[inline(always)]
+pub(crate) fn is_known_win(position: &Position, eval: Score) -> bool {
+    eval.units().abs() >= KNOWN_WIN && evaluate(position).is_some()
 }
 
 #[inline(never)]

@@ -12,6 +12,7 @@ use tabiya_rules::{Color, Move, Piece, Position};
 
 use crate::{cpu::Cpu, score::Score};
 use accumulator::Accumulators;
+pub(crate) use bare_king::is_known_win;
 use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, WEIGHT_ONE};
 
 /// Evaluates the positions along one search path.

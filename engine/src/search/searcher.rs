@@ -15,7 +15,7 @@ use super::stack::{Stack, Variations};
 use super::strength::Handicap;
 use super::threads::Shared;
 use crate::cpu::Cpu;
-use crate::eval::{Evaluator, network::Network};
+use crate::eval::{Evaluator, is_known_win, network::Network};
 use crate::memory::LargeBox;
 use crate::score::Score;
 use crate::table::{Entry, Table};
@@ -175,6 +175,10 @@ impl<'a> Searcher<'a> {
     /// The evaluation, faded as the fifty-move rule nears, with the correction that was added to it.
     #[inline(always)]
     pub(super) fn corrected(&self, position: &Position, ply: usize, raw_eval: Score) -> (Score, i32) {
+        // Both would drown the small steps that lead a bare king to its corner.
+        if is_known_win(position, raw_eval) {
+            return (raw_eval, 0);
+        }
         let fade = params::clock_fade();
         let faded = raw_eval.units() * (fade - position.halfmove_clock().min(100) as i32) / fade;
         let correction = self.learnt.corrections.get(position, self.stack.last_moves(ply));
