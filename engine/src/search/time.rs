@@ -7,6 +7,10 @@ use super::params;
 
 /// No move may take more than this share of the clock.
 const MAX_SHARE: f64 = 0.75;
+/// The end of the clock is kept for the moment when a busy machine stalls the engine or its GUI.
+const RESERVE_SECONDS: f64 = 0.12;
+/// The share of the clock that may still be used once it is down to the reserve.
+const SHARE_IN_RESERVE: f64 = 0.1;
 /// What is left to think with, as a share of the clock, once the overhead of the coming moves has eaten it all.
 const MIN_SHARE: f64 = 0.004;
 
@@ -30,7 +34,8 @@ impl Budget {
 }
 
 fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
-    let usable = clock.remaining.saturating_sub(overhead).as_secs_f64();
+    let remaining = clock.remaining.saturating_sub(overhead).as_secs_f64();
+    let usable = (remaining - RESERVE_SECONDS).max(SHARE_IN_RESERVE * remaining);
     let horizon = f64::from(params::time_horizon());
     // One spare move keeps something in hand for the last move before the control.
     let moves = clock.moves_to_go.map_or(horizon, |moves| (f64::from(moves) + 1.0).min(1.5 * horizon));
@@ -53,6 +58,21 @@ pub(super) fn patience(best_move_effort: f64, stable_iterations: i32, score_drop
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_long_game_of_slowest_moves_leaves_time_for_a_stall() {
+        let [overhead, latency, stall] = [10, 1, 60].map(Duration::from_millis);
+        for (base, increment, period) in [(1000, 10, None), (3000, 30, None), (2000, 0, Some(40))] {
+            let [base, increment] = [base, increment].map(Duration::from_millis);
+            let mut remaining = base;
+            for played in 0..200 {
+                let moves_to_go = period.map(|period| period - played % period);
+                remaining -= share_out(Clock { remaining, increment, moves_to_go }, overhead).1 + latency;
+                assert!(remaining >= stall, "{remaining:?} left of {base:?} after {played} moves");
+                remaining += if moves_to_go == Some(1) { base } else { increment };
+            }
+        }
+    }
 
     #[test]
     fn no_clock_is_overspent() {
