@@ -1,15 +1,21 @@
 //! Training data: labelled positions, stored in shards of whole games.
 
+use std::fs;
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
-use std::{fs, io::Write};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use tabiya_rules::{Bitboard, Color, Piece, Position, Square};
+use tabiya::training::wins_at_least;
+use tabiya_rules::{Bitboard, Color, MoveSet, Piece, Position, Square};
 
 const MAGIC: [u8; 8] = *b"TABIYADT";
 const VERSION: u32 = 1;
 const EXTENSION: &str = "shard";
+/// The teacher's centipawns for a network output of 1.
+pub const CENTIPAWNS_PER_OUTPUT: f32 = 200.0;
+/// Larger scores say more about tactics than about the board.
+pub const MAX_CENTIPAWNS: i32 = 2500;
 
 const _: () = assert!(cfg!(target_endian = "little"), "shards are little-endian");
 
@@ -44,6 +50,15 @@ impl Sample {
             Some((square, Piece::from_index((nibbles >> (4 * slot)) as usize & 15)?))
         })
     }
+}
+
+/// Whether a position is worth a label: the score of a pending capture cannot be read off the board.
+pub fn is_quiet(position: &Position) -> bool {
+    let mut quiet = !position.in_check() && position.has_legal_move();
+    position.for_each_move(MoveSet::Noisy, |mv| {
+        quiet = quiet && mv.promotion().is_none() && !wins_at_least(position, mv, 1);
+    });
+    quiet
 }
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -84,21 +99,27 @@ pub fn write_shard(path: &Path, games: u32, samples: &[Sample]) -> Result<()> {
     write_atomically(path, &[bytemuck::bytes_of(&header), bytemuck::cast_slice(samples)])
 }
 
-/// Appends a shard's samples to `samples`, and returns its number of games.
-pub fn read_shard(path: &Path, samples: &mut Vec<Sample>) -> Result<u32> {
+/// Opens a shard at its first sample, once its header and its length have been checked.
+pub fn open_shard(path: &Path) -> Result<(Header, fs::File)> {
     let name = path.display();
-    let bytes = fs::read(path).with_context(|| format!("cannot read {name}"))?;
-    ensure!(
-        bytes.len() >= size_of::<Header>() && bytes.starts_with(&MAGIC),
-        "{name} is not a Tabiya data shard"
-    );
-    let (header, body) = bytes.split_at(size_of::<Header>());
-    let header: Header = bytemuck::pod_read_unaligned(header);
+    let mut file = fs::File::open(path).with_context(|| format!("cannot read {name}"))?;
+    let mut header = Header::zeroed();
+    let has_header = file.read_exact(bytemuck::bytes_of_mut(&mut header)).is_ok();
+    ensure!(has_header && header.magic == MAGIC, "{name} is not a Tabiya data shard");
     ensure!(header.version == VERSION, "{name} has format version {}, not {VERSION}", header.version);
+    let found = file.metadata()?.len().saturating_sub(size_of::<Header>() as u64);
     let expected = header.samples.saturating_mul(size_of::<Sample>() as u64);
-    ensure!(body.len() as u64 == expected, "{name} has {} bytes of samples, not {expected}", body.len());
-    samples.extend(body.chunks_exact(size_of::<Sample>()).map(bytemuck::pod_read_unaligned::<Sample>));
-    Ok(header.games)
+    ensure!(found == expected, "{name} has {found} bytes of samples, not {expected}");
+    Ok((header, file))
+}
+
+/// Appends a shard's samples to `samples`.
+pub fn read_shard(path: &Path, samples: &mut Vec<Sample>) -> Result<()> {
+    let (header, mut file) = open_shard(path)?;
+    let first = samples.len();
+    samples.resize(first + header.samples as usize, Sample::zeroed());
+    file.read_exact(bytemuck::cast_slice_mut(&mut samples[first..]))
+        .with_context(|| format!("cannot read {}", path.display()))
 }
 
 #[cfg(test)]
@@ -118,8 +139,8 @@ mod tests {
         let written = [Sample::new(&Position::start(), -12)];
         write_shard(&path, 3, &written).unwrap();
         let mut read = Vec::new();
-        assert_eq!(read_shard(&path, &mut read).unwrap(), 3);
-        assert_eq!(read, written);
+        read_shard(&path, &mut read).unwrap();
+        assert_eq!((open_shard(&path).unwrap().0.games, &read[..]), (3, &written[..]));
 
         let bytes = fs::read(&path).unwrap();
         fs::write(&path, &bytes[..bytes.len() - 1]).unwrap();

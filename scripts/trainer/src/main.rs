@@ -1,6 +1,7 @@
 //! Labels positions with a teacher engine, and trains Tabiya's network on them.
 
 mod data;
+mod import;
 mod label;
 mod progress;
 mod train;
@@ -12,6 +13,8 @@ use clap::Parser;
 enum Command {
     /// Play quick games with a teacher engine, and store the positions that it scores.
     Label(label::Options),
+    /// Store the positions of Tabiya's own games, scored by its search and by their results.
+    Import(import::Options),
     /// Train a network on labelled positions.
     Train(train::Options),
 }
@@ -19,6 +22,7 @@ enum Command {
 fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Label(options) => label::run(&options),
+        Command::Import(options) => import::run(&options),
         Command::Train(options) => train::run(&options),
     }
 }

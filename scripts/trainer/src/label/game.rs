@@ -4,13 +4,12 @@ use std::{collections::HashSet, ops::RangeInclusive};
 
 use anyhow::Result;
 use fastrand::Rng;
-use tabiya::training::{Student, wins_at_least};
-use tabiya_rules::{Game, MoveSet, Position};
+use tabiya::training::Student;
+use tabiya_rules::{Game, Position};
 
 use super::teacher::{Line, Teacher};
-use crate::data::Sample;
+use crate::data::{MAX_CENTIPAWNS, Sample, is_quiet};
 
-const MAX_LABEL_CP: i32 = 2500;
 const DECIDED_CP: i32 = 700;
 const DECIDED_SEARCHES: u32 = 2;
 const STALLED_PLIES: u32 = 30;
@@ -33,8 +32,9 @@ pub fn play(start: Position, players: &mut Players, rng: &mut Rng, samples: &mut
     while decided_searches < DECIDED_SEARCHES && !is_over(game.position()) {
         let position = game.position();
         let lines = players.teacher.score_lines(position)?;
+        // The teacher's hash cuts some lines short, so not every leaf is quiet.
         for line in &lines {
-            if line.centipawns.abs() <= MAX_LABEL_CP
+            if line.centipawns.abs() <= MAX_CENTIPAWNS
                 && is_quiet(&line.leaf)
                 && labelled.insert(line.leaf.key())
             {
@@ -57,15 +57,6 @@ fn is_over(position: &Position) -> bool {
     position.halfmove_clock() >= STALLED_PLIES
         || position.has_insufficient_material()
         || !position.has_legal_move()
-}
-
-/// The teacher's hash cuts some lines short, and the score of a pending capture cannot be read off the board.
-fn is_quiet(position: &Position) -> bool {
-    let mut quiet = !position.in_check() && position.has_legal_move();
-    position.for_each_move(MoveSet::Noisy, |mv| {
-        quiet = quiet && mv.promotion().is_none() && !wins_at_least(position, mv, 1);
-    });
-    quiet
 }
 
 /// Samples a softmax over the scores, by adding Gumbel noise and taking the best.

@@ -3,12 +3,10 @@
 use tabiya::training::{FEATURES, View, output_bucket};
 use tabiya_rules::{Color, Role, Square};
 
-use crate::data::Sample;
+use crate::data::{CENTIPAWNS_PER_OUTPUT, Sample};
 
 /// Samples in a chunk: few enough that their gradients for one tile stay in the L2 cache.
 pub const CHUNK: usize = 1024;
-/// The teacher's centipawns for an output of 1.
-const CENTIPAWNS_PER_OUTPUT: f32 = 200.0;
 
 #[derive(Clone, Default)]
 pub struct Decoded {

@@ -3,6 +3,7 @@
 mod adam;
 mod batch;
 mod model;
+mod stream;
 mod tile;
 
 use std::path::PathBuf;
@@ -13,6 +14,7 @@ use fastrand::Rng;
 use crate::data::{self, Sample};
 use crate::progress::Progress;
 use model::Model;
+use stream::Stream;
 
 const BATCH: usize = 16_384;
 const WARM_UP_STEPS: f32 = 300.0;
@@ -36,10 +38,13 @@ pub struct Options {
     /// A network to continue from, instead of random weights.
     #[arg(long)]
     from: Option<PathBuf>,
+    /// Positions that are held in memory and shuffled together, in millions. Each takes 26 bytes.
+    #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
+    window: u32,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (mut samples, held_out) = load(&options.data)?;
+    let (shards, held_out) = survey(&options.data)?;
     let checkpoint = options.output.with_extension("checkpoint");
     let mut model = Model::random(&mut Rng::with_seed(0));
     if checkpoint.exists() {
@@ -51,8 +56,9 @@ pub fn run(options: &Options) -> Result<()> {
 
     let total_steps = options.millions * 1_000_000 / BATCH as u64;
     let progress = Progress::new(model.steps * BATCH as u64, total_steps * BATCH as u64);
+    let mut stream = Stream::new(shards, options.window as usize * 1_000_000, model.steps);
     while model.steps < total_steps {
-        Rng::with_seed(model.steps).shuffle(&mut samples);
+        let samples = stream.next_window()?;
         for batch in samples.chunks_exact(BATCH).take((total_steps - model.steps) as usize) {
             model.learn(batch, learning_rate(options.rate, model.steps, total_steps));
             progress.advance(BATCH as u64);
@@ -68,15 +74,21 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn load(folders: &[PathBuf]) -> Result<(Vec<Sample>, Vec<Sample>)> {
-    let shards = folders.iter().map(|folder| data::list_shards(folder)).collect::<Result<Vec<_>>>()?.concat();
-    let (mut samples, mut held_out, mut games) = (Vec::new(), Vec::new(), 0u64);
-    for (index, path) in shards.iter().enumerate() {
-        games += u64::from(data::read_shard(path, if index == 0 { &mut held_out } else { &mut samples })?);
+/// Checks every shard before any time is spent, and returns those to train on with the held-out samples.
+fn survey(folders: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Sample>)> {
+    let mut shards =
+        folders.iter().map(|folder| data::list_shards(folder)).collect::<Result<Vec<_>>>()?.concat();
+    let (mut held_out, mut positions, mut games) = (Vec::new(), 0, 0);
+    if !shards.is_empty() {
+        data::read_shard(&shards.remove(0), &mut held_out)?;
     }
-    ensure!(samples.len() >= BATCH, "training needs a shard to hold out and {BATCH} more positions");
-    eprintln!("{} positions and {} held out, from {games} games", samples.len(), held_out.len());
-    Ok((samples, held_out))
+    for path in &shards {
+        let (header, _) = data::open_shard(path)?;
+        (positions, games) = (positions + header.samples, games + u64::from(header.games));
+    }
+    ensure!(positions >= BATCH as u64, "training needs a shard to hold out and {BATCH} more positions");
+    eprintln!("{positions} positions from {games} games, and {} held out", held_out.len());
+    Ok((shards, held_out))
 }
 
 fn learning_rate(initial: f32, step: u64, total_steps: u64) -> f32 {
