@@ -122,7 +122,7 @@ fn figure(number: usize, ply: usize, judgement: &Judgement) -> String {
         Shown::from(judgement.score_before),
         Shown::from(judgement.score_after),
         judgement.remark().unwrap_or_default(),
-        text::numbered(&judgement.position, best_line),
+        text::numbered(&judgement.position, best_line).replace(". ", ".&nbsp;"),
     )
 }
 
