@@ -74,7 +74,7 @@ fn bad_input_is_explained_with_exit_code_2() {
         (&["analyse", "--file", "-"], "no position"),
         (&["review", "-"], "no game"),
         (&["perft", "1000"], "1000"),
-        (&["play", "--elo", "1"], "400"),
+        (&["play", "--elo", "1"], "200"),
     ] {
         let output = run(arguments, "");
         assert!(

@@ -6,7 +6,7 @@ use tabiya_rules::{Move, Position};
 use super::limits::Limits;
 use crate::score::Score;
 
-/// One calibrated point of the scale. `docs/strength.md` says how they were measured.
+/// One point of the scale. `docs/strength.md` says what it rests on.
 struct Rung {
     elo: u32,
     nodes: f64,
@@ -16,13 +16,16 @@ struct Rung {
     oversight: f64,
 }
 
-const LADDER: [Rung; 6] = [
-    Rung { elo: 400, nodes: 1.0, misjudgement: 900.0, oversight: 0.8 },
-    Rung { elo: 900, nodes: 30.0, misjudgement: 600.0, oversight: 0.4 },
-    Rung { elo: 1400, nodes: 150.0, misjudgement: 400.0, oversight: 0.15 },
-    Rung { elo: 1900, nodes: 500.0, misjudgement: 220.0, oversight: 0.05 },
-    Rung { elo: 2400, nodes: 1500.0, misjudgement: 100.0, oversight: 0.0 },
-    Rung { elo: 2800, nodes: 5000.0, misjudgement: 30.0, oversight: 0.0 },
+const LADDER: [Rung; 9] = [
+    Rung { elo: 200, nodes: 1.0, misjudgement: 900.0, oversight: 0.8 },
+    Rung { elo: 550, nodes: 30.0, misjudgement: 600.0, oversight: 0.4 },
+    Rung { elo: 900, nodes: 67.0, misjudgement: 500.0, oversight: 0.275 },
+    Rung { elo: 1350, nodes: 150.0, misjudgement: 400.0, oversight: 0.15 },
+    Rung { elo: 1700, nodes: 500.0, misjudgement: 220.0, oversight: 0.05 },
+    Rung { elo: 1950, nodes: 1500.0, misjudgement: 100.0, oversight: 0.0 },
+    Rung { elo: 2200, nodes: 5000.0, misjudgement: 30.0, oversight: 0.0 },
+    Rung { elo: 2400, nodes: 20_000.0, misjudgement: 15.0, oversight: 0.0 },
+    Rung { elo: 2800, nodes: 200_000.0, misjudgement: 0.0, oversight: 0.0 },
 ];
 
 /// A playing strength.
