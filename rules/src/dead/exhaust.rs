@@ -9,8 +9,8 @@ use crate::{Color, MoveList, MoveSet, Position, Role};
 
 /// An open position is a strong sign that no proof will come, so it uses up this much of the budget.
 const OPEN_POSITION_COST: usize = 20_000;
-/// Bounds the memory, to about 20 MB.
-const MOST_WAITING: usize = 80_000;
+/// Bounds the memory, to about 6 MB.
+const MOST_WAITING: usize = 30_000;
 /// What one run of the reach analysis costs, in visited positions.
 const ANALYSIS_COST: usize = 16;
 

@@ -21,7 +21,7 @@ mod reach;
 use crate::{Color, Position, Role};
 
 /// The budget that [`Game`](crate::Game) gives the prover.
-pub const DEFAULT_BUDGET: usize = 1_500_000;
+pub const DEFAULT_BUDGET: usize = 1_000_000;
 
 /// Whether a checkmate can still come about, with both sides helping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
