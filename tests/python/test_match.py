@@ -6,7 +6,7 @@ import sys
 import pytest
 from conftest import ROOT
 
-from arena.statistics import SPRT_BOUND, Tally
+from arena.statistics import Tally
 
 ROGUE = """
 import sys
@@ -26,8 +26,9 @@ def test_elo_and_its_interval_match_a_worked_example():
     tally = Tally([(1, 1), (1, 0)] * 50)
     assert "75.0%, Elo +191" in str(tally)
     assert tally.elo_margin() == pytest.approx((239.7 - 148.0) / 2, abs=0.2)
-    assert tally.log_likelihood_ratio(0, 20) > SPRT_BOUND
-    assert tally.log_likelihood_ratio(380, 400) < -SPRT_BOUND
+    # The hypotheses expect 0.5 and 0.52875, then 0.75975 and 0.90909: z-scores of 10, 8.85, 0.39 and 6.364.
+    assert tally.log_likelihood_ratio(0, 20) == pytest.approx((10**2 - 8.85**2) / 2, abs=0.01)
+    assert tally.log_likelihood_ratio(200, 400) == pytest.approx((0.39**2 - 6.364**2) / 2, abs=0.01)
 
 
 def test_the_stronger_side_wins_and_the_games_are_saved(tabiya, tmp_path):

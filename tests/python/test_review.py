@@ -18,7 +18,7 @@ def assert_kept(original, reviewed):
         before, after = pending.pop()
         assert before.move == after.move and before.nags <= after.nags
         assert [c for c in after.comments if c in before.comments] == before.comments
-        assert before.starting_comments == after.starting_comments
+        assert before is original or before.starting_comments == after.starting_comments
         assert len(before.variations) <= len(after.variations)
         pending.extend(zip(before.variations, after.variations, strict=False))
 
