@@ -21,7 +21,7 @@ use crate::engine::Engine;
 use crate::search::Limits;
 use judge::Review;
 
-const DEFAULT_NODES: u64 = 120_000;
+const DEFAULT_NODES: u64 = 50_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
