@@ -19,7 +19,12 @@ const INTERRUPT_POLL: Duration = Duration::from_millis(100);
 pub(super) const MAX_JOBS: usize = 256;
 
 /// The results, in the order of the items. After Ctrl-C they go on only while the input keeps coming.
-pub(super) struct Results<R>(Receiver<Receiver<R>>);
+pub(super) struct Results<R> {
+    /// The number of the job that took each item.
+    tickets: Receiver<usize>,
+    /// The results of each job, in its own order.
+    replies: Vec<Receiver<R>>,
+}
 
 /// Runs `work` on each item, on `jobs` threads with an engine each.
 ///
@@ -31,30 +36,31 @@ pub(super) fn run<T: Send + 'static, R: Send + 'static>(
     work: impl Fn(&mut Engine, T) -> R + Send + Sync + 'static,
 ) -> Result<Results<R>, Failure> {
     let engines = (0..jobs).map(|_| engine.build()).collect::<Result<Vec<_>, _>>()?;
-    let (tickets, results) = mpsc::sync_channel(jobs * ITEMS_AHEAD_PER_JOB);
-    let (source, work) = (Arc::new(Mutex::new((items.fuse(), tickets))), Arc::new(work));
-    for mut engine in engines {
-        let (source, work) = (source.clone(), work.clone());
+    let (queue, tickets) = mpsc::sync_channel(jobs * ITEMS_AHEAD_PER_JOB);
+    let (source, work) = (Arc::new(Mutex::new((items.fuse(), queue))), Arc::new(work));
+    let mut replies = Vec::new();
+    for (job, mut engine) in engines.into_iter().enumerate() {
+        let (source, work, (reply, receiver)) = (source.clone(), work.clone(), mpsc::channel());
+        replies.push(receiver);
         // Taking an item and queueing its ticket under one lock is what keeps the order.
         let take = move || {
-            let (items, tickets) = &mut *source.lock().ok()?;
-            let (item, (reply, ticket)) = (items.next()?, mpsc::sync_channel(1));
-            tickets.send(ticket).ok().map(|()| (item, reply))
+            let (items, queue) = &mut *source.lock().ok()?;
+            items.next().filter(|_| queue.send(job).is_ok())
         };
         search_thread().spawn(move || {
-            while let Some((item, reply)) = take() {
+            while let Some(item) = take() {
                 // A failed send means that the reader has gone, which the next `take` finds too.
                 let _ = reply.send(work(&mut engine, item));
             }
         })?;
     }
-    Ok(Results(results))
+    Ok(Results { tickets, replies })
 }
 
 impl<R> Results<R> {
     /// The next result, however long the input takes, and even after Ctrl-C.
     pub(super) fn wait(&mut self) -> Option<R> {
-        self.0.recv().ok()?.recv().ok()
+        self.replies[self.tickets.recv().ok()?].recv().ok()
     }
 }
 
@@ -63,9 +69,9 @@ impl<R> Iterator for Results<R> {
 
     fn next(&mut self) -> Option<R> {
         loop {
-            match self.0.recv_timeout(INTERRUPT_POLL) {
+            match self.tickets.recv_timeout(INTERRUPT_POLL) {
                 Err(RecvTimeoutError::Timeout) if !INTERRUPT.is_stopped() => {}
-                ticket => return ticket.ok()?.recv().ok(),
+                ticket => return self.replies[ticket.ok()?].recv().ok(),
             }
         }
     }
