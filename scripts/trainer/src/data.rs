@@ -52,6 +52,11 @@ impl Sample {
     }
 }
 
+/// The winning chances that an output of the network stands for.
+pub fn sigmoid(x: f32) -> f32 {
+    1.0 / (1.0 + (-x).exp())
+}
+
 /// Whether a position is worth a label: the score of a pending capture cannot be read off the board.
 pub fn is_quiet(position: &Position) -> bool {
     let mut quiet = !position.in_check() && position.has_legal_move();

@@ -7,7 +7,7 @@ use anyhow::{Context, Result, ensure};
 use tabiya::training::{EVEN_ODDS_UNITS, OUTPUT_ONE};
 use tabiya_rules::pgn::{Entry, Reader, Record};
 
-use crate::data::{self, CENTIPAWNS_PER_OUTPUT, MAX_CENTIPAWNS, Sample, is_quiet};
+use crate::data::{self, CENTIPAWNS_PER_OUTPUT, MAX_CENTIPAWNS, Sample, is_quiet, sigmoid};
 
 /// Later on, the search's scores fade with the clock, which the network cannot see.
 const MAX_HALFMOVE_CLOCK: u32 = 20;
@@ -78,7 +78,7 @@ fn label(record: &Record, result_share: f32) -> Vec<Sample> {
             && !position.is_noisy(mv)
             && is_quiet(&position)
         {
-            let by_score = 1.0 / (1.0 + (-output).exp());
+            let by_score = sigmoid(output);
             let chance = by_score + result_share * (points[position.side_to_move()] - by_score);
             let centipawns = (chance / (1.0 - chance)).ln() * CENTIPAWNS_PER_OUTPUT;
             if centipawns.abs() <= MAX_CENTIPAWNS as f32 {

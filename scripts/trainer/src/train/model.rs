@@ -10,7 +10,7 @@ use tabiya::training::{ACTIVATION_ONE, HIDDEN, OUTPUT_BUCKETS, WEIGHT_ONE, Weigh
 use super::adam::{Parameters, Step};
 use super::batch::{CHUNK, Chunk};
 use super::tile::{Learnt, Tile, WIDTH};
-use crate::data::{Sample, write_atomically};
+use crate::data::{Sample, sigmoid, write_atomically};
 
 /// The magic number and the format version.
 const CHECKPOINT_HEADER: &[u8; 12] = b"TABIYACK\x01\0\0\0";
@@ -25,10 +25,6 @@ pub struct Model {
     batch: Vec<Chunk>,
     /// Batches learnt so far.
     pub steps: u64,
-}
-
-fn sigmoid(x: f32) -> f32 {
-    1.0 / (1.0 + (-x).exp())
 }
 
 impl Model {
