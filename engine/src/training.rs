@@ -5,7 +5,7 @@ use tabiya_rules::{Game, Move, Position};
 pub use crate::eval::features::*;
 pub use crate::eval::network::*;
 pub use crate::eval::wdl::EVEN_ODDS_UNITS;
-pub use crate::search::see::wins_at_least;
+pub use crate::search::see::{gain as exchange_gain, wins_at_least};
 
 use crate::cpu::Cpu;
 use crate::engine::Engine;

@@ -1,19 +1,32 @@
-//! Labelling: a teacher engine plays quick games, and every line that it scores becomes a sample.
+//! Labelling: a teacher engine plays quick games, and every position that it scores becomes a sample.
 
-mod game;
+mod direct;
 mod openings;
-mod teacher;
+mod uci;
 
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
-use tabiya::training::Student;
+use tabiya_rules::Position;
 
-use crate::{data, progress::Progress};
-use game::Players;
-use teacher::Teacher;
+use crate::data::{self, Sample};
+use crate::progress::Progress;
+use direct::{Evaluator, TeacherNetwork};
+
+const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
+const STALLED_PLIES: u32 = 30;
+
+trait Labeller {
+    /// Forgets whatever would make a game depend on earlier ones.
+    fn forget(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Plays one game, and appends its samples.
+    fn play(&mut self, start: Position, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()>;
+}
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -27,15 +40,18 @@ pub struct Options {
     #[arg(long, default_value_t = 250_000)]
     shard_size: usize,
     /// The UCI engine that scores the positions. It needs the options MultiPV and UCI_Chess960.
-    #[arg(long, default_value = "/usr/games/stockfish")]
+    #[arg(long, default_value = DEFAULT_TEACHER)]
     teacher: PathBuf,
+    /// Label with the network that Stockfish 15.1 writes on `export_net`, which is far quicker than UCI.
+    #[arg(long, conflicts_with_all = ["teacher", "lines", "depth"])]
+    teacher_network: Option<PathBuf>,
     /// Lines that the teacher scores in each search.
     #[arg(long, default_value_t = 12)]
     lines: usize,
     /// Depth of each search.
     #[arg(long, default_value_t = 1)]
     depth: u32,
-    /// Teacher processes. One more than there are cores fills the gaps between searches.
+    /// Games played at once. With UCI, one more than there are cores fills the gaps between searches.
     #[arg(long, default_value_t = 3)]
     jobs: usize,
 }
@@ -49,11 +65,14 @@ pub fn run(options: &Options) -> Result<()> {
     let progress = Progress::new((options.shards - missing.len() as u64) * size, options.shards * size);
     let queue = Mutex::new(missing.into_iter());
     let next_shard = || queue.lock().expect("no worker panics with the lock").next();
+    let network = options.teacher_network.as_deref().map(TeacherNetwork::load).transpose()?;
     let work = || -> Result<()> {
-        let teacher = Teacher::start(&options.teacher, options.lines, options.depth)?;
-        let mut players = Players { teacher, student: Student::new().map_err(anyhow::Error::msg)? };
+        let mut labeller: Box<dyn Labeller> = match &network {
+            Some(network) => Box::new(Evaluator::new(network)),
+            None => Box::new(uci::Players::start(&options.teacher, options.lines, options.depth)?),
+        };
         while let Some(number) = next_shard() {
-            label_shard(options, number, &mut players, &progress)?;
+            label_shard(options, number, &mut *labeller, &progress)?;
         }
         Ok(())
     };
@@ -64,18 +83,28 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// A shard depends only on its number, which seeds its games.
-fn label_shard(options: &Options, number: u64, players: &mut Players, progress: &Progress) -> Result<()> {
+fn label_shard(
+    options: &Options,
+    number: u64,
+    labeller: &mut dyn Labeller,
+    progress: &Progress,
+) -> Result<()> {
     let mut rng = Rng::with_seed(number);
     let (mut samples, mut games) = (Vec::new(), 0);
-    players.teacher.forget()?;
-    players.student.forget();
+    labeller.forget()?;
     while samples.len() < options.shard_size {
         let before = samples.len();
-        game::play(openings::random_start(&mut rng), players, &mut rng, &mut samples)?;
+        labeller.play(openings::random_start(&mut rng), &mut rng, &mut samples)?;
         games += u32::from(samples.len() > before);
         progress.advance((samples.len() - before) as u64);
     }
     data::write_shard(&data::shard_path(&options.data, number), games, &samples)?;
     progress.note(&format!("shard {number} has {games} games"));
     Ok(())
+}
+
+fn is_over(position: &Position) -> bool {
+    position.halfmove_clock() >= STALLED_PLIES
+        || position.has_insufficient_material()
+        || !position.has_legal_move()
 }

@@ -4,15 +4,14 @@ use std::{collections::HashSet, ops::RangeInclusive};
 
 use anyhow::Result;
 use fastrand::Rng;
-use tabiya::training::Student;
 use tabiya_rules::{Game, Position};
 
-use super::teacher::{Line, Teacher};
+use super::{Players, teacher::Line};
 use crate::data::{MAX_CENTIPAWNS, Sample, is_quiet};
+use crate::label::is_over;
 
 const DECIDED_CP: i32 = 700;
 const DECIDED_SEARCHES: u32 = 2;
-const STALLED_PLIES: u32 = 30;
 const TEMPERATURES_CP: RangeInclusive<u32> = 4..=40;
 /// Between two of the teacher's searches Tabiya plays on, at a fraction of the cost, so that the samples of
 /// a game are less alike.
@@ -20,11 +19,6 @@ const STUDENT_SEARCHES: RangeInclusive<u32> = 2..=4;
 const STUDENT_NODES: RangeInclusive<u64> = 40..=200;
 /// How much of each of its best lines is played.
 const STUDENT_PLIES: usize = 2;
-
-pub struct Players {
-    pub teacher: Teacher,
-    pub student: Student,
-}
 
 pub fn play(start: Position, players: &mut Players, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
     let temperature = f64::from(rng.u32(TEMPERATURES_CP));
@@ -51,12 +45,6 @@ pub fn play(start: Position, players: &mut Players, rng: &mut Rng, samples: &mut
         }
     }
     Ok(())
-}
-
-fn is_over(position: &Position) -> bool {
-    position.halfmove_clock() >= STALLED_PLIES
-        || position.has_insufficient_material()
-        || !position.has_legal_move()
 }
 
 /// Samples a softmax over the scores, by adding Gumbel noise and taking the best.

@@ -1,0 +1,38 @@
+//! Labelling through UCI: any engine can teach, at any depth, but each search takes a round trip.
+
+mod game;
+mod teacher;
+
+use std::path::Path;
+
+use anyhow::Result;
+use fastrand::Rng;
+use tabiya::training::Student;
+use tabiya_rules::Position;
+
+use super::Labeller;
+use crate::data::Sample;
+use teacher::Teacher;
+
+pub struct Players {
+    teacher: Teacher,
+    student: Student,
+}
+
+impl Players {
+    pub fn start(program: &Path, lines: usize, depth: u32) -> Result<Self> {
+        let teacher = Teacher::start(program, lines, depth)?;
+        Ok(Self { teacher, student: Student::new().map_err(anyhow::Error::msg)? })
+    }
+}
+
+impl Labeller for Players {
+    fn forget(&mut self) -> Result<()> {
+        self.student.forget();
+        self.teacher.forget()
+    }
+
+    fn play(&mut self, start: Position, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
+        game::play(start, self, rng, samples)
+    }
+}
