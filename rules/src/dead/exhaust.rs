@@ -2,14 +2,15 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::hash::{BuildHasherDefault, Hasher};
+use std::rc::Rc;
 
 use super::reach::{flood, step};
 use super::{Liveness, is_blocked};
-use crate::{Color, MoveList, MoveSet, Position, Role};
+use crate::{Color, Move, MoveList, MoveSet, Position, Role};
 
 /// An open position is a strong sign that no proof will come, so it uses up this much of the budget.
 const OPEN_POSITION_COST: usize = 20_000;
-/// Bounds the memory, to about 6 MB.
+/// Bounds the memory.
 const MOST_WAITING: usize = 30_000;
 /// What one run of the reach analysis costs, in visited positions.
 const ANALYSIS_COST: usize = 16;
@@ -32,6 +33,22 @@ impl Hasher for KeyHasher {
     }
 }
 
+/// A position yet to be visited. Siblings share their parent, which takes a tenth of the memory of a board each.
+struct Waiting {
+    parent: Rc<Position>,
+    /// `None` for the root, which stands in for its own parent.
+    mv: Option<Move>,
+}
+
+impl Waiting {
+    fn position(self) -> Rc<Position> {
+        match self.mv {
+            Some(mv) => Rc::new(self.parent.play_unchecked(mv)),
+            None => self.parent,
+        }
+    }
+}
+
 pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
     if is_closed(root) {
         return Liveness::Dead;
@@ -39,9 +56,9 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
     let mut visited = HashSet::<u64, BuildHasherDefault<KeyHasher>>::from_iter([root.key()]);
     // Captures and pawn moves are followed at once, since they lead out of a live position soonest.
     // The rest goes breadth first, which keeps few positions waiting.
-    let mut waiting = VecDeque::from([root.clone()]);
+    let mut waiting = VecDeque::from([Waiting { parent: Rc::new(root.clone()), mv: None }]);
     let (mut spent, mut moves) = (0, MoveList::new());
-    while let Some(position) = waiting.pop_front() {
+    while let Some(position) = waiting.pop_front().map(Waiting::position) {
         position.generate(MoveSet::All, &mut moves);
         if moves.is_empty() && position.in_check() {
             return Liveness::Alive;
@@ -55,14 +72,15 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
             if !visited.insert(child.key()) {
                 continue;
             }
+            let entry = Waiting { parent: Rc::clone(&position), mv: Some(mv) };
             // Other moves can be taken back, so they leave the analysis as it was.
             if child.halfmove_clock() == 0 || position.in_check() || position.en_passant().is_some() {
                 spent += ANALYSIS_COST;
                 if !is_closed(&child) {
-                    waiting.push_front(child);
+                    waiting.push_front(entry);
                 }
             } else {
-                waiting.push_back(child);
+                waiting.push_back(entry);
             }
         }
     }
