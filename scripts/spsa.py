@@ -65,6 +65,9 @@ class Tuner:
             self.played, self.parameters = state["played"], [Parameter(**row) for row in state["parameters"]]
         else:
             self.parameters = ask_engine(arguments.engine, arguments.only)
+            for parameter in self.parameters:
+                parameter.final_nudge *= arguments.nudge_scale
+                parameter.final_rate *= arguments.rate_scale
         self.numbers = iter(range(self.played + 1, arguments.pairs + 1))
 
     def work(self) -> None:
@@ -106,6 +109,8 @@ def main() -> None:
     parser.add_argument("--book", type=Path, required=True)
     parser.add_argument("--only", default="", help="a regular expression for the names to tune")
     parser.add_argument("--pairs", type=int, default=10_000)
+    parser.add_argument("--nudge-scale", type=float, default=1, help="widens the nudges, for a short run")
+    parser.add_argument("--rate-scale", type=float, default=1, help="lengthens the steps, for a short run")
     parser.add_argument("--tc", default="1+0.01")
     parser.add_argument("--concurrency", type=int, default=2)
     tuner = Tuner(parser.parse_args())
