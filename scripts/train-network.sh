@@ -11,9 +11,15 @@ RUSTFLAGS="-C target-cpu=native" cargo build --release --locked --manifest-path 
     --package tabiya-trainer --target-dir "$folder/build"
 trainer=$folder/build/release/tabiya-trainer
 
-"$trainer" label --data "$folder/shards" --shards "${SHARDS:-400}" --teacher "${TEACHER:-/usr/games/stockfish}"
 # The weights are read at random, so ask glibc for huge pages.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
+if [ -n "${TEACHER:-}" ]; then
+    "$trainer" label --data "$folder/shards" --shards "${SHARDS:-1400}" --teacher "$TEACHER"
+else
+    stockfish=${STOCKFISH:-/usr/games/stockfish}
+    (cd "$folder" && printf 'export_net teacher.nnue\nquit\n' | "$stockfish" >/dev/null)
+    "$trainer" label --data "$folder/shards" --shards "${SHARDS:-1400}" --teacher-network "$folder/teacher.nnue"
+fi
 "$trainer" train --data "$folder/shards" --output "$folder/unsettled.nnue" "$@"
 # Weights that hover at a rounding step keep flipping. A short, slow run from the rounded ones settles them.
 "$trainer" train --data "$folder/shards" --output "$folder/tabiya.nnue" \

@@ -3,7 +3,7 @@
 use tabiya_rules::{Color, Move, Piece, Position, Role, Square};
 
 use super::features::View;
-use super::network::{HIDDEN, Row, Weights};
+use super::network::{HIDDEN, InputRow, Row, Weights};
 use super::refresh::RefreshCache;
 use crate::score::MAX_PLY;
 
@@ -57,12 +57,12 @@ impl Change {
 fn combine<const A: usize, const S: usize>(
     result: &mut Row,
     base: &Row,
-    add: [&Row; A],
-    subtract: [&Row; S],
+    add: [&InputRow; A],
+    subtract: [&InputRow; S],
 ) {
     for i in 0..HIDDEN {
-        let sum = add.iter().fold(base.0[i], |sum, row| sum.wrapping_add(row.0[i]));
-        result.0[i] = subtract.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[i]));
+        let sum = add.iter().fold(base.0[i], |sum, row| sum.wrapping_add(row.0[i].into()));
+        result.0[i] = subtract.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[i].into()));
     }
 }
 
@@ -122,7 +122,7 @@ impl Accumulators {
         let mut start = self.top;
         while !self.steps[start].is_computed[color] {
             if start == 0 || self.steps[start - 1].views[color] != view {
-                rows[self.top] = *self.cache.refresh(weights, position, view);
+                self.cache.refresh(weights, position, view, &mut rows[self.top]);
                 self.steps[self.top].is_computed[color] = true;
                 return;
             }

@@ -18,10 +18,10 @@ pub(super) fn evaluate(position: &Position) -> Option<i32> {
     for_winner(position, !loser).map(|value| if position.side_to_move() == loser { -value } else { value })
 }
 
-/// Whether `eval` is this module's verdict on `position` that the game is won.
+/// Whether `eval` says that the game against a bare king is won.
 #[inline(always)]
 pub(crate) fn is_known_win(position: &Position, eval: Score) -> bool {
-    eval.units().abs() >= KNOWN_WIN && evaluate(position).is_some()
+    eval.units().abs() >= KNOWN_WIN && Color::ALL.into_iter().any(|color| !position.by_color(color).several())
 }
 
 #[inline(never)]

@@ -3,13 +3,17 @@
 use tabiya_rules::{Color, File, Piece, Square};
 
 /// How many sets of weights the place of the viewer's own king chooses between.
-pub const KING_BUCKETS: usize = 4;
+pub const KING_BUCKETS: usize = 10;
 /// Inputs in one set: twelve pieces on 64 squares.
 pub const PIECE_SQUARES: usize = 12 * 64;
 /// All inputs.
 pub const FEATURES: usize = KING_BUCKETS * PIECE_SQUARES;
 /// How many output layers the number of pieces chooses between.
 pub const OUTPUT_BUCKETS: usize = 8;
+
+/// The king's bucket, by rank and by file from a to d. They are finest where kings mostly stand.
+const BUCKETS: [[u8; 4]; 8] =
+    [[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 7, 7], [8; 4], [9; 4], [9; 4], [9; 4], [9; 4]];
 
 /// One side's way of looking at the board: from its own back rank, with its king on files a to d.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,12 +32,7 @@ impl View {
     #[inline(always)]
     pub fn new(color: Color, king: Square) -> Self {
         let flip = 56 * color as u8 + if king.file() >= File::E { 7 } else { 0 };
-        let bucket = match king as u8 ^ flip {
-            0..2 => 0,  // in the corner, as after castling
-            2..8 => 1,  // in the middle of the back rank
-            8..16 => 2, // on the second rank
-            _ => 3,
-        };
+        let bucket = BUCKETS[usize::from(king as u8 ^ flip) / 8][usize::from(king as u8 ^ flip) % 4];
         Self { color, flip, bucket }
     }
 

@@ -11,11 +11,11 @@ use crate::memory::LargeBox;
 /// Hidden units for each side's view.
 pub const HIDDEN: usize = 768;
 /// A hidden unit's value of 1, and its ceiling.
-pub const ACTIVATION_ONE: i16 = 255;
+pub const ACTIVATION_ONE: i16 = 160;
 /// An output weight of 1.
-pub const WEIGHT_ONE: i16 = 128;
+pub const WEIGHT_ONE: i16 = 192;
 /// The largest output weight, such that an activation times a weight fits in 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = 128;
+pub const MAX_OUTPUT_WEIGHT: i16 = 204;
 /// An output of 1, in the search's units.
 pub const OUTPUT_ONE: i32 = 400;
 
@@ -31,12 +31,17 @@ const _: () = assert!(cfg!(target_endian = "little"), "network files are little-
 #[repr(C, align(64))]
 pub struct Row(pub [i16; HIDDEN]);
 
+/// What one input adds to each hidden unit. Bytes halve the traffic to the cache.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct InputRow(pub [i8; HIDDEN]);
+
 /// The quantised weights, laid out as in the file.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Weights {
-    /// What each input adds to the hidden units.
-    pub features: [Row; FEATURES],
+    /// By input.
+    pub features: [InputRow; FEATURES],
     /// The hidden units on an empty board.
     pub hidden_bias: Row,
     /// By bucket: the weights of the mover's view, then of the opponent's.

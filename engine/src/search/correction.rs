@@ -23,10 +23,13 @@ pub(super) struct Corrections {
 
 impl Corrections {
     #[inline(always)]
-    pub(super) fn prefetch(&self, position: &Position) {
+    pub(super) fn prefetch(&self, position: &Position, moves: LastMoves) {
         let mover = !position.side_to_move();
         prefetch(&self.by_pawns[position.pawn_key() as usize % SIZE]);
         prefetch(&self.by_pieces[mover][position.non_pawn_key(mover) as usize % SIZE]);
+        if let Some((last, before)) = moves {
+            prefetch(&self.by_moves[before.piece][before.to()][last.piece][last.to()]);
+        }
     }
 
     /// What to add to the evaluation.

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use tabiya_rules::Color;
 
+use super::adjustment::Optimism;
 use super::node::{Query, Root};
 use super::proof::ProofTree;
 use super::report::{Line, Report};
@@ -68,6 +69,9 @@ impl Searcher<'_> {
     /// One iteration: the best line, then the best of the remaining moves, and so on.
     fn iterate(&mut self) -> Searched<Vec<Line>> {
         let count = self.shared.request.lines.min(self.root_moves.moves.len());
+        if let Some(score) = self.root_moves.moves[0].average {
+            self.optimism = Optimism::new(self.shared.request.game.position().side_to_move(), score);
+        }
         for line in 0..count {
             self.root_moves.line = line;
             self.selective_depth = 0;

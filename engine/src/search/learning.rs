@@ -7,6 +7,7 @@ use super::node::Node;
 use super::params;
 use super::searcher::Searcher;
 use super::threats::Threats;
+use crate::eval::is_known_win;
 use crate::score::{Bound, Score};
 
 #[inline(always)]
@@ -32,8 +33,11 @@ impl Searcher<'_> {
         let depth = node.query.depth;
         self.learnt.histories.add(around, best, reward(depth));
         // A quiet move is not to blame for losing out to a capture.
+        let mut penalty = penalty(depth);
         for &failure in failures.iter().filter(|failure| failure.is_noisy || !best.is_noisy) {
-            self.learnt.histories.add(around, failure, penalty(depth));
+            self.learnt.histories.add(around, failure, penalty);
+            // A late move's search was reduced, so its failure says less.
+            penalty -= penalty * params::penalty_fade() / 100;
         }
         self.blame_early_parent_move(node);
     }
@@ -105,6 +109,7 @@ impl Searcher<'_> {
         if let Some(eval) = node.eval
             && bound.settles(score, eval.corrected)
             && !score.is_decisive()
+            && !is_known_win(node.position, eval.raw)
             && !best_move.is_some_and(|mv| node.position.is_noisy(mv))
         {
             let moves = self.stack.last_moves(node.query.ply);

@@ -3,6 +3,7 @@
 //! `threads` starts a `Searcher` on each thread, `deepening` drives it, and `node` is the recursion,
 //! whose steps have a file each.
 
+mod adjustment;
 mod correction;
 mod deepening;
 mod draws;

@@ -20,6 +20,8 @@ pub(super) struct Candidate {
     pub number: i32,
     pub history: i32,
     pub loses_exchange: bool,
+    /// Whether the opponent attacks its origin or its target.
+    pub is_exposed: bool,
 }
 
 /// What changes as the moves are searched.
@@ -113,7 +115,8 @@ impl Searcher<'_> {
         } else {
             histories.of_quiet(around, played.piece, mv)
         };
-        Candidate { played, number, history, loses_exchange }
+        let is_exposed = (around.threats & (mv.from().bitboard() | mv.to())).any();
+        Candidate { played, number, history, loses_exchange, is_exposed }
     }
 
     /// The first move of a PV node gets the full window. Any other must first show, in a null window, that it
@@ -169,6 +172,7 @@ impl Searcher<'_> {
         let after = Aftermath {
             gives_check: child.in_check(),
             refuted_siblings,
+            has_raised_alpha: K::IS_PV && progress.best_move.is_some() && !alpha.is_decisive(),
             alpha,
             root_window: self.root_window,
         };
@@ -225,7 +229,7 @@ impl Searcher<'_> {
 /// The one gate for move pruning: nothing is skipped until some move is known not to lose by force.
 #[inline(always)]
 fn is_pruned(node: &Node, candidate: &Candidate, progress: &mut Progress, picker: &mut Picker) -> bool {
-    if progress.best_score.is_loss() {
+    if progress.best_score.is_loss() || !pruning::has_pieces(node.position) {
         return false;
     }
     if pruning::has_tried_enough(node, candidate.number) {

@@ -101,6 +101,8 @@ parameters! {
     probcut_improving = 60 in 0..=150;
     /// Plies taken off the confirming search.
     probcut_reduction = 4 in 3..=6;
+    /// How far above beta a stored lower bound of that shallower depth must be, to stand in for the search.
+    probcut_stored_margin = 400 in 200..=800;
 
     /// From this depth a PV node without a stored move loses a ply.
     unexplored_pv_depth = 3 in 2..=8;
@@ -109,6 +111,8 @@ parameters! {
 
     /// Late move pruning: moves searched besides the depth squared, halved when not improving.
     late_move_base = 4 in 2..=8;
+    /// History pruning: how bad a quiet move's history must be, for each ply.
+    bad_history_per_depth = 4500 in 2000..=9000;
     /// The history that is worth a ply of depth when pruning.
     pruning_history_per_ply = 7500 in 3000..=16000;
     /// Futility: the greatest reduced depth.
@@ -130,8 +134,10 @@ parameters! {
     /// The history that allows one more unit of loss.
     loss_history_divisor = 30 in 10..=120;
 
-    /// Quiescence: the most that a capture is expected to gain beyond its victim.
+    /// Quiescence: the most that a level exchange is expected to gain.
     quiescence_futility = 140 in 50..=350;
+    /// The most that any capture is expected to gain beyond its victim.
+    quiescence_victim_futility = 260 in 100..=600;
     /// What a capture may lose.
     quiescence_loss = 70 in 0..=200;
     /// The moves searched, other than checks and recaptures.
@@ -182,6 +188,8 @@ parameters! {
     reduction_not_improving = 600 in 0..=1500;
     /// Added for a quiet move when the stored move is noisy.
     reduction_noisy_stored_move = 600 in 0..=1500;
+    /// Added once an earlier move has raised alpha.
+    reduction_alpha_raised = 700 in 0..=1800;
     /// Taken off for a check.
     reduction_check = 850 in 0..=1800;
     /// Added when several replies have already refuted their moves.
@@ -203,6 +211,8 @@ parameters! {
     penalty_offset = 55 in 0..=60;
     /// The greatest penalty.
     penalty_cap = 1300 in 600..=3000;
+    /// The percentage by which the penalty shrinks for each move that failed earlier.
+    penalty_fade = 4 in 0..=15;
     /// The percentage of the reward for a move that no reply refutes.
     unrefuted_reward = 110 in 0..=250;
     /// Added if the replies fell well short of the mover's expectation.
@@ -235,6 +245,15 @@ parameters! {
     correction_piece_weight = 700 in 200..=1600;
     /// The last moves.
     correction_move_weight = 650 in 200..=1600;
+
+    /// The factor on the network's output with no material on the board, in 1/32768. Each unit of material adds one.
+    material_base = 31000 in 22000..=38000;
+    /// The greatest leaning towards the side that the root favours, before it is weighted by the material.
+    optimism = 100 in 0..=200;
+    /// The root score that gives half of it.
+    optimism_half_score = 150 in 50..=400;
+    /// Its weight with no material on the board.
+    optimism_material_base = 2000 in 0..=6000;
     /// The halfmove clock at which an evaluation would have faded to nothing.
     clock_fade = 200 in 120..=400;
 

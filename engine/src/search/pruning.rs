@@ -1,10 +1,10 @@
 //! Pruning: of a whole node before any move is searched, and of single moves.
 
-use tabiya_rules::Role;
+use tabiya_rules::{Position, Role};
 
 use super::history::{Context, Played};
 use super::move_loop::Candidate;
-use super::node::{Evaluation, Kind, Node, NonPv, Query};
+use super::node::{Evaluation, Kind, Node, NonPv, Query, trusts_table};
 use super::picker::Picker;
 use super::reductions::{self, PLY};
 use super::searcher::{Searched, Searcher};
@@ -17,9 +17,13 @@ impl Searcher<'_> {
     #[inline(always)]
     pub(super) fn prune_node<K: Kind>(&mut self, node: &Node) -> Searched<Option<Score>> {
         let Query { beta, excluded, .. } = node.query;
-        let Some(eval) = node.eval.filter(|_| !K::IS_PV && excluded.is_none() && !beta.is_decisive()) else {
+        if K::IS_PV || excluded.is_some() || beta.is_decisive() {
             return Ok(None);
-        };
+        }
+        if let Some(score) = stored_probcut(node) {
+            return Ok(Some(score));
+        }
+        let Some(eval) = node.eval else { return Ok(None) };
         if let Some(score) = self.razor(node, eval)? {
             return Ok(Some(score));
         }
@@ -83,11 +87,10 @@ impl Searcher<'_> {
         let (position, Query { ply, depth, beta, is_cut, .. }) = (node.position, node.query);
         let margin = params::null_move_margin() - params::null_move_margin_per_depth() * depth
             + params::null_move_margin_was_pv() * i32::from(node.was_pv);
-        let pieces = position.by_color(position.side_to_move()) & !position.by_role(Role::Pawn);
         is_cut
             && eval.refined >= beta.max(eval.corrected)
             && eval.corrected >= beta + margin
-            && pieces.several()
+            && has_pieces(position)
             && ply >= self.first_ply_to_pass
             && self.stack.before(ply, 1).played.is_some()
     }
@@ -124,6 +127,26 @@ impl Searcher<'_> {
         }
         Ok(None)
     }
+}
+
+/// With only pawns, zugzwang is common and a single step decides, so neither passing nor skipping moves is safe.
+#[inline(always)]
+pub(super) fn has_pieces(position: &Position) -> bool {
+    (position.by_color(position.side_to_move()) & !position.by_role(Role::Pawn)).several()
+}
+
+/// ProbCut for nothing: the table already has a shallower search that beat beta by a wide margin.
+#[inline(always)]
+fn stored_probcut(node: &Node) -> Option<Score> {
+    let target = node.query.beta + params::probcut_stored_margin();
+    let (score, bound) = node.stored_result()?;
+    let is_deep_enough = node.stored_depth() >= (node.query.depth - params::probcut_reduction()).max(1);
+    (bound != Bound::Upper
+        && score >= target
+        && !score.is_decisive()
+        && is_deep_enough
+        && trusts_table(node.position))
+    .then_some(target)
 }
 
 /// So far above beta that the opponent will not catch up in the plies left.
@@ -179,6 +202,9 @@ pub(super) fn judge_move(node: &Node, candidate: &Candidate, alpha: Score) -> Ve
         }
         params::noisy_loss_per_depth() * depth
     } else {
+        if history < -params::bad_history_per_depth() * depth && !checks() {
+            return Verdict::Skip;
+        }
         let reduction = reductions::by_lateness(depth, candidate.number) / PLY;
         let reduced = (depth - 1 - reduction + history / params::pruning_history_per_ply()).max(0);
         let hope = params::futility_base()
@@ -190,6 +216,9 @@ pub(super) fn judge_move(node: &Node, candidate: &Candidate, alpha: Score) -> Ve
             && !checks()
         {
             return Verdict::SkipQuiets(ceiling);
+        }
+        if !candidate.is_exposed {
+            return Verdict::Search;
         }
         params::quiet_loss_per_square_depth() * reduced * reduced
     };

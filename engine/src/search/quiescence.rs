@@ -159,6 +159,11 @@ impl Searcher<'_> {
         if number > params::quiescence_moves() {
             return true;
         }
+        let ceiling = eval.corrected + params::quiescence_victim_futility() + see::gain(position, played.mv);
+        if ceiling <= leaf.alpha {
+            leaf.best_score = leaf.best_score.max(ceiling);
+            return true;
+        }
         let hope = eval.corrected + params::quiescence_futility();
         let is_futile = hope <= leaf.alpha && !see::wins_at_least(position, played.mv, 1);
         if is_futile {

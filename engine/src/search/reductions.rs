@@ -33,6 +33,7 @@ pub(super) fn by_lateness(depth: i32, move_number: i32) -> i32 {
 pub(super) struct Aftermath {
     pub gives_check: bool,
     pub refuted_siblings: i32,
+    pub has_raised_alpha: bool,
     pub alpha: Score,
     pub root_window: i32,
 }
@@ -67,6 +68,7 @@ fn for_node(node: &Node, after: &Aftermath) -> i32 {
     when(node.query.is_cut, params::reduction_cut_node())
         + when(!node.is_improving, params::reduction_not_improving())
         + when(after.refuted_siblings > 2, params::reduction_refuted_siblings())
+        + when(after.has_raised_alpha, params::reduction_alpha_raised())
         - node.eval.map_or(0, |eval| eval.correction.abs()) * params::reduction_correction()
 }
 

@@ -5,17 +5,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use bytemuck::Zeroable;
 use tabiya_rules::Position;
 
+use super::adjustment::Optimism;
 use super::correction::Corrections;
 use super::draws::Path;
 use super::history::{Context, Histories, Played};
-use super::params;
 use super::report::Observer;
 use super::root::RootMoves;
 use super::stack::{Stack, Variations};
 use super::strength::Handicap;
 use super::threads::Shared;
 use crate::cpu::Cpu;
-use crate::eval::{Evaluator, is_known_win, network::Network};
+use crate::eval::{Evaluator, network::Network};
 use crate::memory::LargeBox;
 use crate::score::Score;
 use crate::table::{Entry, Table};
@@ -79,6 +79,7 @@ pub(super) struct Searcher<'a> {
     pub root_moves: RootMoves,
     pub root_depth: i32,
     pub root_window: i32,
+    pub optimism: Optimism,
     pub selective_depth: usize,
     /// No pass is tried before this ply, while a null move cutoff is being verified.
     pub first_ply_to_pass: usize,
@@ -113,6 +114,7 @@ impl<'a> Searcher<'a> {
             root_moves: shared.root_moves.clone(),
             root_depth: 0,
             root_window: 1,
+            optimism: Optimism::default(),
             selective_depth: 0,
             first_ply_to_pass: 0,
             nodes: 0,
@@ -138,7 +140,7 @@ impl<'a> Searcher<'a> {
         (frame.played, frame.context) = (Some(played), Context::after(played));
         self.evaluator.push(position, played.piece, played.mv);
         let child = position.play_unchecked(played.mv);
-        self.learnt.corrections.prefetch(&child);
+        self.learnt.corrections.prefetch(&child, self.stack.last_moves(ply + 1));
         self.path.push(&child, false);
         child
     }
@@ -170,19 +172,6 @@ impl<'a> Searcher<'a> {
     pub(super) fn raw_eval(&mut self, position: &Position) -> Score {
         let eval = self.evaluator.evaluate(position);
         self.handicap.map_or(eval, |handicap| handicap.misjudge(position, eval))
-    }
-
-    /// The evaluation, faded as the fifty-move rule nears, with the correction that was added to it.
-    #[inline(always)]
-    pub(super) fn corrected(&self, position: &Position, ply: usize, raw_eval: Score) -> (Score, i32) {
-        // Both would drown the small steps that lead a bare king to its corner.
-        if is_known_win(position, raw_eval) {
-            return (raw_eval, 0);
-        }
-        let fade = params::clock_fade();
-        let faded = raw_eval.units() * (fade - position.halfmove_clock().min(100) as i32) / fade;
-        let correction = self.learnt.corrections.get(position, self.stack.last_moves(ply));
-        (Score::evaluation(faded + correction), correction)
     }
 
     #[inline(always)]

@@ -53,7 +53,7 @@ mod tests {
                 .0
                 .iter()
                 .zip(weights.0)
-                .map(|(&v, w)| i64::from(v).clamp(0, 255).pow(2) * i64::from(w));
+                .map(|(&v, w)| i64::from(v).clamp(0, ACTIVATION_ONE.into()).pow(2) * i64::from(w));
             let expected = terms.sum::<i64>() as i32;
             for cpu in Cpu::available() {
                 assert_eq!(squared_clipped_dot(cpu, &values, &weights), expected, "{cpu:?}");

@@ -36,6 +36,10 @@ impl<const N: usize> Parameters<N> {
         &self.0[0]
     }
 
+    pub fn values_mut(&mut self) -> &mut [f32; N] {
+        &mut self.0[0]
+    }
+
     #[inline(always)]
     pub fn update(&mut self, gradients: &[f32; N], step: &Step, limit: f32) {
         let [values, means, squares] = &mut self.0;

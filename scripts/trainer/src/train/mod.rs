@@ -10,16 +10,17 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
+use rayon::prelude::*;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
 use model::Model;
 use stream::Stream;
 
-const BATCH: usize = 16_384;
-const WARM_UP_STEPS: f32 = 300.0;
+const BATCH: usize = 32_768;
+const WARM_UP_STEPS: f32 = 100.0;
 const FINAL_RATE: f32 = 0.000_005;
-const STEPS_BETWEEN_SAVES: u64 = 4000;
+const STEPS_BETWEEN_SAVES: u64 = 1500;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -59,14 +60,15 @@ pub fn run(options: &Options) -> Result<()> {
     let mut stream = Stream::new(shards, options.window as usize * 1_000_000, model.steps);
     while model.steps < total_steps {
         let samples = stream.next_window()?;
+        samples.par_chunks_exact_mut(BATCH).for_each(batch::cluster);
         for batch in samples.chunks_exact(BATCH).take((total_steps - model.steps) as usize) {
             model.learn(batch, learning_rate(options.rate, model.steps, total_steps));
             progress.advance(BATCH as u64);
             if model.steps.is_multiple_of(STEPS_BETWEEN_SAVES) || model.steps == total_steps {
                 data::write_atomically(&options.output, &[&model.to_network_file()])?;
                 model.save_checkpoint(&checkpoint)?;
-                let seen = mean_loss(&mut model, &samples[samples.len().saturating_sub(held_out.len())..]);
-                progress.note(&format!("loss {seen:.6}, held out {:.6}", mean_loss(&mut model, &held_out)));
+
+                progress.note(&format!("held-out loss {:.6}", mean_loss(&mut model, &held_out)));
             }
         }
     }

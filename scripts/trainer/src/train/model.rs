@@ -7,22 +7,28 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use tabiya::training::{ACTIVATION_ONE, HIDDEN, OUTPUT_BUCKETS, WEIGHT_ONE, Weights};
 
-use super::adam::{Parameters, Step};
-use super::batch::{CHUNK, Chunk};
-use super::tile::{Learnt, Tile, WIDTH};
+use super::adam::Step;
+use super::batch::{CHUNK, Chunk, Label, Lesson, Mistake};
+use super::tile::{Tile, WIDTH};
 use crate::data::{Sample, sigmoid, write_atomically};
 
 /// The magic number and the format version.
 const CHECKPOINT_HEADER: &[u8; 12] = b"TABIYACK\x01\0\0\0";
 const BIAS_ONE: f32 = ACTIVATION_ONE as f32 * WEIGHT_ONE as f32;
-const BIAS_LIMIT: f32 = 4.0;
+/// Steadies the bias of a bucket that has few samples in a batch. A level position adds about 0.2.
+const BIAS_INERTIA: f32 = 2.0;
 /// The sigmoid hides the difference between winning and crushing. A faint pull on the raw output keeps it.
 const RAW_PULL: f32 = 0.002;
+/// Steepens the sigmoid, which spends the network on the level positions that decide games.
+const SHARPNESS: f32 = 1.4;
+/// As a multiple of the mean error.
+const LEAST_KEPT_ERROR: f32 = 1.6;
 
 pub struct Model {
     tiles: Vec<Tile>,
-    output_bias: Parameters<OUTPUT_BUCKETS>,
+    output_bias: [f32; OUTPUT_BUCKETS],
     batch: Vec<Chunk>,
+    lessons: Vec<Lesson>,
     /// Batches learnt so far.
     pub steps: u64,
 }
@@ -30,7 +36,7 @@ pub struct Model {
 impl Model {
     pub fn random(rng: &mut Rng) -> Self {
         let tiles = (0..HIDDEN / WIDTH).map(|_| Tile::random(rng)).collect();
-        Self { tiles, output_bias: Parameters::new([0.0; OUTPUT_BUCKETS]), batch: Vec::new(), steps: 0 }
+        Self { tiles, output_bias: [0.0; OUTPUT_BUCKETS], batch: Vec::new(), lessons: Vec::new(), steps: 0 }
     }
 
     pub fn outputs(&mut self, samples: &[Sample]) -> Vec<f32> {
@@ -40,40 +46,61 @@ impl Model {
             .zip(samples.par_chunks(CHUNK))
             .for_each(|(chunk, samples)| chunk.fill(samples));
         self.tiles.par_iter_mut().for_each(|tile| tile.forward(&self.batch));
-        let decoded = self.batch.iter().flat_map(|chunk| &chunk.samples);
-        let mut outputs: Vec<_> = decoded.map(|sample| self.output_bias.values()[sample.bucket]).collect();
+        let mut outputs: Vec<_> = self.labels().map(|label| self.output_bias[label.bucket]).collect();
         for tile in &self.tiles {
             outputs.iter_mut().zip(&tile.outputs).for_each(|(output, part)| *output += part);
         }
         outputs
     }
 
+    fn labels(&self) -> impl Iterator<Item = &Label> {
+        self.batch.iter().flat_map(|chunk| &chunk.labels)
+    }
+
     /// The summed squared error in winning chances.
     pub fn loss(&mut self, samples: &[Sample]) -> f64 {
-        let pairs = self.outputs(samples).into_iter().zip(self.batch.iter().flat_map(|chunk| &chunk.samples));
-        pairs.map(|(output, sample)| f64::from(sigmoid(output) - sigmoid(sample.target)).powi(2)).sum()
+        let pairs = self.outputs(samples).into_iter().zip(self.labels());
+        pairs.map(|(output, label)| f64::from(chance(output) - chance(label.target)).powi(2)).sum()
     }
 
     pub fn learn(&mut self, samples: &[Sample], rate: f32) {
-        let mut errors = self.outputs(samples);
-        let mut bias_gradient = [0.0; OUTPUT_BUCKETS];
-        for (slot, sample) in errors.iter_mut().zip(self.batch.iter().flat_map(|chunk| &chunk.samples)) {
-            let (output, chance) = (*slot, sigmoid(*slot));
-            let squared_error = 2.0 * (chance - sigmoid(sample.target)) * chance * (1.0 - chance);
-            *slot =
-                (squared_error + RAW_PULL * (output - sample.target).clamp(-1.0, 1.0)) / samples.len() as f32;
-            bias_gradient[sample.bucket] += *slot;
-        }
+        let outputs = self.outputs(samples);
+        let shifts = self.fit_output_bias(&outputs);
+        let mistake = |(sample, (output, label)): (usize, (f32, &Label))| {
+            let error =
+                loss_slope(output + shifts[label.bucket], label.target).gradient / samples.len() as f32;
+            Mistake { sample, bucket: label.bucket, error }
+        };
+        let mut mistakes = outputs.into_iter().zip(self.labels()).enumerate().map(mistake).collect();
+        thin_out(&mut mistakes, &mut Rng::with_seed(self.steps));
+        self.lessons.resize(mistakes.len().div_ceil(CHUNK), Lesson::default());
+        let lessons = self.lessons.par_iter_mut().zip(mistakes.par_chunks(CHUNK));
+        lessons.for_each(|(lesson, mistakes)| lesson.fill(mistakes, &self.batch));
+
         let step = Step::new(self.steps, rate);
-        self.tiles.par_iter_mut().for_each(|tile| tile.backward(&self.batch, &errors, &step));
-        self.output_bias.update(&bias_gradient, &step, BIAS_LIMIT);
+        self.tiles.par_iter_mut().for_each(|tile| tile.backward(&self.lessons, &step));
         self.steps += 1;
+    }
+
+    /// Takes each bucket's mean error into its bias by a Newton step, and returns the changes.
+    ///
+    /// Otherwise all the weights chase that error at once and overshoot, and their swinging drowns the gradient.
+    fn fit_output_bias(&mut self, outputs: &[f32]) -> [f32; OUTPUT_BUCKETS] {
+        let mut sums = [Slope { gradient: 0.0, curvature: BIAS_INERTIA }; OUTPUT_BUCKETS];
+        for (&output, label) in outputs.iter().zip(self.labels()) {
+            let slope = loss_slope(output, label.target);
+            sums[label.bucket].gradient += slope.gradient;
+            sums[label.bucket].curvature += slope.curvature;
+        }
+        let shifts = sums.map(|sum| -sum.gradient / sum.curvature);
+        self.output_bias.iter_mut().zip(shifts).for_each(|(bias, shift)| *bias += shift);
+        shifts
     }
 
     pub fn to_network_file(&self) -> Vec<u8> {
         let mut weights = bytemuck::zeroed_box::<Weights>();
         self.tiles.iter().enumerate().for_each(|(index, tile)| tile.export(&mut weights, index * WIDTH));
-        weights.output_bias = self.output_bias.values().map(|bias| (bias * BIAS_ONE).round() as i32);
+        weights.output_bias = self.output_bias.map(|bias| (bias * BIAS_ONE).round() as i32);
         weights.to_file()
     }
 
@@ -81,14 +108,21 @@ impl Model {
         let mut weights = bytemuck::zeroed_box::<Weights>();
         weights.read_from(file).map_err(|reason| anyhow!(reason))?;
         self.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.import(&weights, index * WIDTH));
-        self.output_bias = Parameters::new(weights.output_bias.map(|bias| bias as f32 / BIAS_ONE));
+        self.output_bias = weights.output_bias.map(|bias| bias as f32 / BIAS_ONE);
         Ok(())
     }
 
-    pub fn save_checkpoint(&self, path: &Path) -> Result<()> {
+    /// All that is learnt, in the order of a checkpoint.
+    fn state(&mut self) -> Vec<&mut [u8]> {
         let mut parts =
-            vec![CHECKPOINT_HEADER, bytemuck::bytes_of(&self.steps), bytemuck::bytes_of(&self.output_bias)];
-        parts.extend(self.tiles.iter().map(|tile| bytemuck::bytes_of(&*tile.learnt)));
+            vec![bytemuck::bytes_of_mut(&mut self.steps), bytemuck::bytes_of_mut(&mut self.output_bias)];
+        parts.extend(self.tiles.iter_mut().map(|tile| bytemuck::bytes_of_mut(&mut *tile.learnt)));
+        parts
+    }
+
+    pub fn save_checkpoint(&mut self, path: &Path) -> Result<()> {
+        let mut parts = vec![&CHECKPOINT_HEADER[..]];
+        parts.extend(self.state().into_iter().map(|part| &*part));
         write_atomically(path, &parts)
     }
 
@@ -98,17 +132,45 @@ impl Model {
         let mut rest = file
             .strip_prefix(CHECKPOINT_HEADER)
             .with_context(|| format!("{name} is not a version 1 checkpoint"))?;
-        let size = size_of::<u64>() + size_of_val(&self.output_bias) + self.tiles.len() * size_of::<Learnt>();
+        let parts = self.state();
+        let size: usize = parts.iter().map(|part| part.len()).sum();
         ensure!(rest.len() == size, "{name} is damaged, or holds a network of another shape");
-        let mut fill = |part: &mut [u8]| std::io::Read::read_exact(&mut rest, part);
-        fill(bytemuck::bytes_of_mut(&mut self.steps))?;
-        fill(bytemuck::bytes_of_mut(&mut self.output_bias))?;
-        for tile in &mut self.tiles {
-            fill(bytemuck::bytes_of_mut(&mut *tile.learnt))?;
-            tile.quantise();
-        }
+        parts.into_iter().try_for_each(|part| std::io::Read::read_exact(&mut rest, part))?;
+        self.tiles.iter_mut().for_each(Tile::quantise);
         Ok(())
     }
+}
+
+fn chance(output: f32) -> f32 {
+    sigmoid(SHARPNESS * output)
+}
+
+/// How the loss changes with the output.
+#[derive(Clone, Copy)]
+struct Slope {
+    gradient: f32,
+    /// The Gauss-Newton estimate, which is never negative.
+    curvature: f32,
+}
+
+fn loss_slope(output: f32, target: f32) -> Slope {
+    let predicted = chance(output);
+    let spread = predicted * (1.0 - predicted);
+    Slope {
+        gradient: 2.0 * (predicted - chance(target)) * spread + RAW_PULL * (output - target).clamp(-1.0, 1.0),
+        curvature: 2.0 * SHARPNESS * spread * spread + RAW_PULL,
+    }
+}
+
+/// Small errors teach little, so most are dropped and the rest count for more. The mean gradient is unchanged.
+fn thin_out(mistakes: &mut Vec<Mistake>, rng: &mut Rng) {
+    let mean = mistakes.iter().map(|mistake| mistake.error.abs()).sum::<f32>() / mistakes.len() as f32;
+    let least = LEAST_KEPT_ERROR * mean;
+    mistakes.retain_mut(|mistake| {
+        let size = mistake.error.abs();
+        mistake.error = size.max(least).copysign(mistake.error);
+        size > least * rng.f32()
+    });
 }
 
 #[cfg(test)]
@@ -152,6 +214,22 @@ mod tests {
         let mut continued = Model::random(&mut rng);
         continued.read_network_file(&file).unwrap();
         assert!(continued.to_network_file() == file);
+    }
+
+    #[test]
+    fn thinning_out_keeps_the_mean_gradient() {
+        let errors = [0.1, 0.1, -0.3, 0.2, 3.0].into_iter().cycle().take(50_000);
+        let mut mistakes: Vec<_> =
+            errors.zip(0..).map(|(error, sample)| Mistake { sample, bucket: 0, error }).collect();
+        thin_out(&mut mistakes, &mut Rng::with_seed(3));
+        assert!(mistakes.len() < 20_000);
+        let of_kind = |kind| mistakes.iter().filter(move |mistake| mistake.sample % 5 == kind);
+        for (kind, error) in [(0, 0.1), (2, -0.3), (4, 3.0)] {
+            assert!(
+                (of_kind(kind).map(|mistake| mistake.error).sum::<f32>() / 10_000.0 / error - 1.0).abs()
+                    < 0.1
+            );
+        }
     }
 
     #[test]

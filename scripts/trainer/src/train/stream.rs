@@ -21,22 +21,19 @@ impl Stream {
         Self { shards, unread: 0, window_size, window: Vec::new(), rng: Rng::with_seed(seed) }
     }
 
-    /// Whole shards up to the window's size, or all of them. None is read again before all have been read.
-    pub fn next_window(&mut self) -> Result<&[Sample]> {
+    /// Whole shards up to the window's size, or to the end of the pass, so that it holds none twice.
+    pub fn next_window(&mut self) -> Result<&mut [Sample]> {
         self.window.clear();
-        for _ in 0..self.shards.len() {
-            if self.window.len() >= self.window_size {
-                break;
-            }
-            if self.unread == 0 {
-                self.rng.shuffle(&mut self.shards);
-                self.unread = self.shards.len();
-            }
+        if self.unread == 0 {
+            self.rng.shuffle(&mut self.shards);
+            self.unread = self.shards.len();
+        }
+        while self.unread > 0 && self.window.len() < self.window_size {
             self.unread -= 1;
             data::read_shard(&self.shards[self.unread], &mut self.window)?;
         }
         self.rng.shuffle(&mut self.window);
-        Ok(&self.window)
+        Ok(&mut self.window)
     }
 }
 
@@ -53,12 +50,12 @@ mod tests {
             let samples: Vec<_> = (0..10).map(|n| Sample::new(&Position::start(), 10 * shard + n)).collect();
             data::write_shard(&data::shard_path(folder.path(), shard as u64), 1, &samples).unwrap();
         }
-        let mut stream = Stream::new(data::list_shards(folder.path()).unwrap(), 20, 0);
+        let mut stream = Stream::new(data::list_shards(folder.path()).unwrap(), 40, 0);
         for _pass in 0..2 {
             let mut labels = Vec::new();
-            for _ in 0..3 {
+            for size in [40, 20] {
                 let window = stream.next_window().unwrap();
-                assert_eq!(window.len(), 20);
+                assert_eq!(window.len(), size);
                 assert!(
                     window[..10].iter().any(|sample| sample.centipawns / 10 != window[0].centipawns / 10)
                 );

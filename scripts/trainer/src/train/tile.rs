@@ -14,15 +14,15 @@ use tabiya::training::{
 };
 
 use super::adam::{Parameters, Step};
-use super::batch::{CHUNK, Chunk};
+use super::batch::{CHUNK, Chunk, Lesson};
 
 /// Hidden units in a tile.
 pub const WIDTH: usize = 128;
 const HALF: usize = WIDTH / 2;
 const ACTIVATION: f32 = ACTIVATION_ONE as f32;
 const WEIGHT: f32 = WEIGHT_ONE as f32;
-/// Keeps the sum over 32 pieces, each with a shared and a bucket weight, within 16 bits.
-const FEATURE_LIMIT: f32 = 1.98;
+const FEATURE_LIMIT: f32 = i8::MAX as f32 / ACTIVATION;
+const BIAS_LIMIT: f32 = 4.0;
 const OUTPUT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / WEIGHT;
 const INITIAL_FEATURE_SPREAD: f32 = 0.08;
 const INITIAL_OUTPUT_SPREAD: f32 = 0.04;
@@ -41,7 +41,7 @@ pub struct Learnt {
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
 struct Quantised {
-    features: [[i16; WIDTH]; FEATURES],
+    features: [[i8; WIDTH]; FEATURES],
     bias: [i16; WIDTH],
     output: [[[i16; WIDTH]; 2]; OUTPUT_BUCKETS],
 }
@@ -81,13 +81,15 @@ impl Tile {
     pub fn import(&mut self, weights: &Weights, first: usize) {
         let part = |row: &Row, one: f32| Parameters::new(from_fn(|i| f32::from(row.0[first + i]) / one));
         for index in 0..PIECE_SQUARES {
-            let rows: [_; KING_BUCKETS] =
-                from_fn(|bucket| part(&weights.features[bucket * PIECE_SQUARES + index], ACTIVATION));
-            let mean = from_fn(|i| rows.iter().map(|row| row.values()[i]).sum::<f32>() / KING_BUCKETS as f32);
+            let rows: [[f32; WIDTH]; KING_BUCKETS] = from_fn(|bucket| {
+                let row = &weights.features[bucket * PIECE_SQUARES + index];
+                from_fn(|i| f32::from(row.0[first + i]) / ACTIVATION)
+            });
+            let mean = from_fn(|i| rows.iter().map(|row| row[i]).sum::<f32>() / KING_BUCKETS as f32);
             self.learnt.shared[index] = Parameters::new(mean);
             for (bucket, row) in rows.iter().enumerate() {
                 self.learnt.features[bucket * PIECE_SQUARES + index] =
-                    Parameters::new(from_fn(|i| row.values()[i] - mean[i]));
+                    Parameters::new(from_fn(|i| row[i] - mean[i]));
             }
         }
         self.learnt.bias = part(&weights.hidden_bias, ACTIVATION);
@@ -99,13 +101,11 @@ impl Tile {
     /// Writes the hidden units from `first` of a finished network.
     pub fn export(&self, weights: &mut Weights, first: usize) {
         let ours = &self.quantised;
-        let parts = ours.features.iter().chain([&ours.bias]).chain(ours.output.as_flattened());
-        let rows = weights
-            .features
-            .iter_mut()
-            .chain([&mut weights.hidden_bias])
-            .chain(weights.output.as_flattened_mut());
-        for (row, part) in rows.zip(parts) {
+        for (row, part) in weights.features.iter_mut().zip(&ours.features) {
+            row.0[first..first + WIDTH].copy_from_slice(part);
+        }
+        let rows = weights.output.as_flattened_mut().iter_mut().chain([&mut weights.hidden_bias]);
+        for (row, part) in rows.zip(ours.output.as_flattened().iter().chain([&ours.bias])) {
             row.0[first..first + WIDTH].copy_from_slice(part);
         }
     }
@@ -120,9 +120,11 @@ impl Tile {
         let shared = self.learnt.shared[index].values();
         for feature in (index..FEATURES).step_by(PIECE_SQUARES) {
             let (own, quantised) =
-                (self.learnt.features[feature].values(), &mut self.quantised.features[feature]);
+                (self.learnt.features[feature].values_mut(), &mut self.quantised.features[feature]);
             for i in 0..WIDTH {
-                quantised[i] = round((shared[i] + own[i]) * ACTIVATION);
+                // It is the sum that must fit in a byte.
+                own[i] = own[i].max(-FEATURE_LIMIT - shared[i]).min(FEATURE_LIMIT - shared[i]);
+                quantised[i] = round((shared[i] + own[i]) * ACTIVATION) as i8;
             }
         }
     }
@@ -134,34 +136,34 @@ impl Tile {
     }
 
     pub fn forward(&mut self, batch: &[Chunk]) {
-        let size = batch.iter().map(|chunk| chunk.samples.len()).sum();
-        self.activations.resize(size, [[0; WIDTH]; 2]);
+        self.activations.resize(batch.len() * CHUNK, [[0; WIDTH]; 2]);
         self.outputs.clear();
-        for (sample, activations) in batch.iter().flat_map(|chunk| &chunk.samples).zip(&mut self.activations)
-        {
-            let output_weights = &self.quantised.output[sample.bucket];
-            let ours = activate(&self.quantised, sample.features(0), &output_weights[0], &mut activations[0]);
-            let theirs =
-                activate(&self.quantised, sample.features(1), &output_weights[1], &mut activations[1]);
-            self.outputs.push((ours as f32 + theirs as f32) / (ACTIVATION * ACTIVATION * WEIGHT));
+        for (chunk, activations) in batch.iter().zip(self.activations.chunks_mut(CHUNK)) {
+            for (index, label) in chunk.labels.iter().enumerate() {
+                let mut output = 0.0;
+                for (side, activations) in activations[index].iter_mut().enumerate() {
+                    let sums = add_rows(&self.quantised, chunk.features.get(2 * index + side));
+                    let weights = &self.quantised.output[label.bucket][side];
+                    output += activate(&sums, weights, activations) as f32;
+                }
+                self.outputs.push(output / (ACTIVATION * ACTIVATION * WEIGHT));
+            }
         }
     }
 
-    /// Learns from the loss's gradient with respect to each output of the last forward pass.
-    pub fn backward(&mut self, batch: &[Chunk], errors: &[f32], step: &Step) {
+    /// Learns from mistakes of the last forward pass.
+    pub fn backward(&mut self, lessons: &[Lesson], step: &Step) {
         let Gradients { features, bias, output, hidden } = &mut *self.gradients;
-        for ((chunk, errors), activations) in
-            batch.iter().zip(errors.chunks(CHUNK)).zip(self.activations.chunks(CHUNK))
-        {
-            for (index, sample) in chunk.samples.iter().enumerate() {
-                for side in 0..2 {
-                    let weights = self.learnt.output[sample.bucket][side].values();
-                    let (output, hidden) = (&mut output[sample.bucket][side], &mut hidden[2 * index + side]);
-                    pass_back(errors[index], &activations[index][side], weights, output, bias, hidden);
+        for lesson in lessons {
+            for (index, mistake) in lesson.mistakes.iter().enumerate() {
+                for (side, activations) in self.activations[mistake.sample].iter().enumerate() {
+                    let weights = self.learnt.output[mistake.bucket][side].values();
+                    let (output, hidden) = (&mut output[mistake.bucket][side], &mut hidden[2 * index + side]);
+                    pass_back(mistake.error, activations, weights, output, bias, hidden);
                 }
             }
             for (gradient, views) in
-                features.iter_mut().zip(chunk.views_by_feature()).filter(|(_, views)| !views.is_empty())
+                features.iter_mut().zip(lesson.views.iter()).filter(|(_, views)| !views.is_empty())
             {
                 gather(hidden, views, gradient);
             }
@@ -169,19 +171,20 @@ impl Tile {
         self.descend(step);
     }
 
+    #[inline(never)]
     fn descend(&mut self, step: &Step) {
         let take = |gradient: &mut [f32; WIDTH]| std::mem::replace(gradient, [0.0; WIDTH]);
         for index in 0..PIECE_SQUARES {
             let mut total = [0.0; WIDTH];
             for feature in (index..FEATURES).step_by(PIECE_SQUARES) {
                 let gradient = take(&mut self.gradients.features[feature]);
-                self.learnt.features[feature].update(&gradient, step, FEATURE_LIMIT);
+                self.learnt.features[feature].update(&gradient, step, 2.0 * FEATURE_LIMIT);
                 (0..WIDTH).for_each(|i| total[i] += gradient[i]);
             }
             self.learnt.shared[index].update(&total, step, FEATURE_LIMIT);
             self.quantise_piece_square(index);
         }
-        self.learnt.bias.update(&take(&mut self.gradients.bias), step, FEATURE_LIMIT);
+        self.learnt.bias.update(&take(&mut self.gradients.bias), step, BIAS_LIMIT);
         for (weights, gradient) in
             self.learnt.output.as_flattened_mut().iter_mut().zip(self.gradients.output.as_flattened_mut())
         {
@@ -197,21 +200,21 @@ fn round(value: f32) -> i16 {
     (value + 12_582_912.0).to_bits() as i16
 }
 
-/// Computes one view's activations, and returns their part of the output.
 #[inline(never)]
-fn activate(
-    network: &Quantised,
-    features: &[u16],
-    weights: &[i16; WIDTH],
-    activations: &mut [u8; WIDTH],
-) -> i32 {
+fn add_rows(network: &Quantised, features: &[u16]) -> [i16; WIDTH] {
     let mut sums = network.bias;
     for &feature in features {
         let row = &network.features[usize::from(feature)];
         for i in 0..WIDTH {
-            sums[i] = sums[i].wrapping_add(row[i]);
+            sums[i] = sums[i].wrapping_add(row[i].into());
         }
     }
+    sums
+}
+
+/// Computes one view's activations, and returns their part of the output.
+#[inline(never)]
+fn activate(sums: &[i16; WIDTH], weights: &[i16; WIDTH], activations: &mut [u8; WIDTH]) -> i32 {
     let mut output = 0i32;
     for i in 0..WIDTH {
         let clipped = sums[i].clamp(0, ACTIVATION_ONE);
@@ -234,7 +237,8 @@ fn pass_back(
     let mut unit = |i: usize| {
         let value = f32::from(activations[i]) * (1.0 / ACTIVATION);
         output[i] += error * value * value;
-        let gradient = if activations[i] == u8::MAX { 0.0 } else { 2.0 * error * value * weights[i] };
+        let gradient =
+            if activations[i] == ACTIVATION_ONE as u8 { 0.0 } else { 2.0 * error * value * weights[i] };
         bias[i] += gradient;
         gradient.to_bits()
     };
