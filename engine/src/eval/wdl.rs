@@ -4,9 +4,9 @@ use crate::score::Score;
 
 // Fitted to Tabiya's own games by `scripts/fit_wdl.py`.
 /// The score at which half the games are won, shown as 100 centipawns.
-pub const EVEN_ODDS_UNITS: i32 = 208;
+pub const EVEN_ODDS_UNITS: i32 = 204;
 /// How gradually the chance of a win rises around that score.
-const SPREAD_UNITS: f64 = 136.0;
+const SPREAD_UNITS: f64 = 96.0;
 
 /// What tools take for a tablebase win, less the plies to reach it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;

@@ -10,8 +10,8 @@ use crate::memory::prefetch;
 const SIZE: usize = 16_384;
 type Error = Tally<16384>;
 
-/// The last move, with the one before it.
-pub(super) type LastMoves = Option<(Played, Played)>;
+/// The last move, paired with each of the mover's own last two.
+pub(super) type LastMoves = [Option<(Played, Played)>; 2];
 
 #[derive(Zeroable)]
 pub(super) struct Corrections {
@@ -27,7 +27,7 @@ impl Corrections {
         let mover = !position.side_to_move();
         prefetch(&self.by_pawns[position.pawn_key() as usize % SIZE]);
         prefetch(&self.by_pieces[mover][position.non_pawn_key(mover) as usize % SIZE]);
-        if let Some((last, before)) = moves {
+        for (last, before) in moves.into_iter().flatten() {
             prefetch(&self.by_moves[before.piece][before.to()][last.piece][last.to()]);
         }
     }
@@ -38,12 +38,15 @@ impl Corrections {
         let us = position.side_to_move();
         let pawns = self.by_pawns[position.pawn_key() as usize % SIZE][us].get();
         let pieces = |color| self.by_pieces[color][position.non_pawn_key(color) as usize % SIZE][us].get();
-        let moves = moves.map_or(0, |(last, before)| {
-            self.by_moves[before.piece][before.to()][last.piece][last.to()].get()
+        let [near, far] = moves.map(|pair| {
+            pair.map_or(0, |(last, before)| {
+                self.by_moves[before.piece][before.to()][last.piece][last.to()].get()
+            })
         });
         (pawns * params::correction_pawn_weight()
             + (pieces(Color::White) + pieces(Color::Black)) * params::correction_piece_weight()
-            + moves * params::correction_move_weight())
+            + near * params::correction_move_weight()
+            + far * params::correction_far_move_weight())
             / 65_536
     }
 
@@ -56,7 +59,7 @@ impl Corrections {
         for color in Color::ALL {
             self.by_pieces[color][position.non_pawn_key(color) as usize % SIZE][us].add(bonus);
         }
-        if let Some((last, before)) = moves {
+        for (last, before) in moves.into_iter().flatten() {
             self.by_moves[before.piece][before.to()][last.piece][last.to()].add(bonus);
         }
     }

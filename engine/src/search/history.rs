@@ -77,10 +77,18 @@ pub(super) struct Surroundings {
     pub contexts: [Context; 4],
 }
 
+/// A quiet move's record. The common part lets a rare kind of exposure learn from the others.
+#[derive(Clone, Copy, Zeroable)]
+struct QuietRecord {
+    common: Tally<2048>,
+    /// By whether its origin and its target are attacked.
+    by_exposure: [Tally<6144>; 4],
+}
+
 #[derive(Zeroable)]
 pub(super) struct Histories {
-    /// By colour, whether origin and target are attacked, origin and target.
-    quiet: [[[[Tally<8192>; 64]; 64]; 4]; 2],
+    /// By colour, origin and target.
+    quiet: [[[QuietRecord; 64]; 64]; 2],
     by_pawns: [ByPieceAndTarget<Tally<8192>>; PAWN_STRUCTURES],
     continuation: [ByPieceAndTarget<Tally<16384>>; Context::COUNT],
     /// By victim, with the king standing for none.
@@ -96,7 +104,9 @@ impl Histories {
     /// The history that steers pruning and reductions.
     #[inline(always)]
     pub(super) fn of_quiet(&self, around: &Surroundings, piece: Piece, mv: Move) -> i32 {
-        self.quiet[piece.color()][exposure(around.threats, mv)][mv.from()][mv.to()].get()
+        let record = &self.quiet[piece.color()][mv.from()][mv.to()];
+        record.common.get()
+            + record.by_exposure[exposure(around.threats, mv)].get()
             + self.following(around.contexts[0], piece, mv)
             + self.following(around.contexts[1], piece, mv)
     }
@@ -123,12 +133,17 @@ impl Histories {
     #[inline(always)]
     pub(super) fn add(&mut self, around: &Surroundings, played: Played, bonus: i32) {
         if played.is_noisy {
-            self.noisy[played.victim.unwrap_or(Role::King)][played.piece][played.to()].add(bonus);
+            self.add_to_noisy(played, bonus);
         } else {
             self.add_to_squares(around, played, bonus);
             self.by_pawns[around.pawn_key as usize % PAWN_STRUCTURES][played.piece][played.to()].add(bonus);
             self.add_to_continuations(around, played, bonus);
         }
+    }
+
+    #[inline(always)]
+    pub(super) fn add_to_noisy(&mut self, played: Played, bonus: i32) {
+        self.noisy[played.victim.unwrap_or(Role::King)][played.piece][played.to()].add(bonus);
     }
 
     #[inline(always)]
@@ -138,7 +153,9 @@ impl Histories {
         Played { mv, piece, .. }: Played,
         bonus: i32,
     ) {
-        self.quiet[piece.color()][exposure(around.threats, mv)][mv.from()][mv.to()].add(bonus);
+        let record = &mut self.quiet[piece.color()][mv.from()][mv.to()];
+        record.common.add(bonus / 2);
+        record.by_exposure[exposure(around.threats, mv)].add(bonus);
     }
 
     #[inline(always)]

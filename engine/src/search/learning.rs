@@ -64,7 +64,11 @@ impl Searcher<'_> {
     #[inline(always)]
     pub(super) fn learn_from_fail_low(&mut self, node: &Node, score: Score) {
         let parent = self.stack.before(node.query.ply, 1);
-        let Some(played) = parent.played.filter(|played| !played.is_noisy) else { return };
+        let Some(played) = parent.played else { return };
+        if played.is_noisy {
+            let bonus = reward(node.query.depth) * params::unrefuted_noisy_reward() / 100;
+            return self.learnt.histories.add_to_noisy(played, bonus);
+        }
         let is_surprise =
             parent.eval.is_some_and(|expected| -score > expected + params::unrefuted_surprise_margin());
         let percent =

@@ -139,11 +139,14 @@ impl Searcher<'_> {
             score = self.scout::<K>(node, candidate, progress, &child, &mut depth)?;
         }
         if K::IS_PV && score > alpha {
-            // Quiescence would lose the quiet moves of a mate that the table or the scout has already seen.
+            // Quiescence would lose the quiet moves of a mate, or of a line, that has already been seen.
             let is_mating = |score: Score| score.plies_to_mate().is_some();
             let follows_mate =
                 is_mating(score) || node.stored_result().is_some_and(|(stored, _)| is_mating(stored));
-            let depth = depth.max(follows_mate.into());
+            let follows_line = node.stored_move == Some(candidate.played.mv)
+                && node.stored_depth() > 1
+                && (ply as i32) < 2 * self.root_depth;
+            let depth = depth.max((follows_mate || follows_line).into());
             let query =
                 Query { ply: ply + 1, depth, alpha: -beta, beta: -alpha, is_cut: false, excluded: None };
             score = -self.search::<Pv>(&child, query)?;

@@ -42,7 +42,7 @@ macro_rules! parameters {
 
 parameters! {
     /// Half the width of the first aspiration window.
-    aspiration_width = 14 in 5..=40;
+    aspiration_width = 11 in 5..=40;
     /// The window widens by the score squared over this, since large scores swing more.
     aspiration_score_divisor = 24000 in 8000..=60000;
     /// How much a failed window grows, in percent.
@@ -63,14 +63,14 @@ parameters! {
     /// Razoring: how far below alpha the evaluation must be.
     razor_base = 300 in 100..=600;
     /// Added for each squared ply.
-    razor_per_square_depth = 250 in 100..=500;
+    razor_per_square_depth = 266 in 100..=500;
 
     /// Reverse futility: the greatest depth.
     reverse_futility_depth = 10 in 5..=16;
     /// How far above beta the evaluation must be.
-    reverse_futility_base = 15 in -50..=100;
+    reverse_futility_base = 22 in -50..=100;
     /// Added for each ply.
-    reverse_futility_per_depth = 76 in 40..=150;
+    reverse_futility_per_depth = 69 in 40..=150;
     /// Taken off when the evaluation is improving.
     reverse_futility_improving = 70 in 0..=150;
     /// Taken off at a cut node.
@@ -79,13 +79,13 @@ parameters! {
     reverse_futility_correction = 50 in 0..=150;
 
     /// Null move: how far above beta the evaluation must be.
-    null_move_margin = 170 in 0..=400;
+    null_move_margin = 121 in 0..=400;
     /// Taken off for each ply.
     null_move_margin_per_depth = 16 in 0..=40;
     /// Added at a node that was once on a PV.
     null_move_margin_was_pv = 140 in 0..=300;
     /// The reduction of the search after a pass.
-    null_move_reduction = 5120 in 3000..=7000;
+    null_move_reduction = 4859 in 3000..=7000;
     /// Added for each ply.
     null_move_reduction_per_depth = 340 in 150..=500;
     /// Added for each unit of evaluation above beta.
@@ -96,7 +96,7 @@ parameters! {
     null_move_verify_depth = 15 in 8..=20;
 
     /// ProbCut: how far above beta a capture must hold.
-    probcut_margin = 260 in 100..=450;
+    probcut_margin = 226 in 100..=450;
     /// Taken off when the evaluation is improving.
     probcut_improving = 60 in 0..=150;
     /// Plies taken off the confirming search.
@@ -110,7 +110,7 @@ parameters! {
     unexplored_cut_depth = 6 in 2..=10;
 
     /// Late move pruning: moves searched besides the depth squared, halved when not improving.
-    late_move_base = 4 in 2..=8;
+    late_move_base = 3 in 2..=8;
     /// History pruning: how bad a quiet move's history must be, for each ply.
     bad_history_per_depth = 4500 in 2000..=9000;
     /// The history that is worth a ply of depth when pruning.
@@ -118,9 +118,9 @@ parameters! {
     /// Futility: the greatest reduced depth.
     futility_depth = 9 in 4..=14;
     /// The most that a quiet move is expected to gain.
-    futility_base = 90 in 0..=250;
+    futility_base = 121 in 0..=250;
     /// Added for each reduced ply.
-    futility_per_depth = 115 in 50..=200;
+    futility_per_depth = 113 in 50..=200;
     /// The history that adds one unit.
     futility_history_divisor = 40 in 15..=150;
     /// Futility of losing captures: the greatest depth.
@@ -128,29 +128,29 @@ parameters! {
     /// The most that one is expected to gain, for each ply.
     bad_capture_futility_per_depth = 120 in 50..=250;
     /// Exchange pruning: what a quiet move may lose, for each squared reduced ply.
-    quiet_loss_per_square_depth = 22 in 8..=50;
+    quiet_loss_per_square_depth = 27 in 8..=50;
     /// What a noisy move may lose, for each ply.
-    noisy_loss_per_depth = 90 in 40..=180;
+    noisy_loss_per_depth = 111 in 40..=180;
     /// The history that allows one more unit of loss.
     loss_history_divisor = 30 in 10..=120;
 
     /// Quiescence: the most that a level exchange is expected to gain.
-    quiescence_futility = 140 in 50..=350;
+    quiescence_futility = 151 in 50..=350;
     /// The most that any capture is expected to gain beyond its victim.
     quiescence_victim_futility = 260 in 100..=600;
     /// What a capture may lose.
-    quiescence_loss = 70 in 0..=200;
+    quiescence_loss = 68 in 0..=200;
     /// The moves searched, other than checks and recaptures.
     quiescence_moves = 2 in 1..=5;
 
     /// Singular extension: the least depth.
     singular_depth = 5 in 4..=9;
     /// How far the other moves must fall short, in sixteenths of a unit for each ply.
-    singular_margin = 16 in 6..=48;
+    singular_margin = 17 in 6..=48;
     /// Added at a node that has left the PV.
     singular_margin_was_pv = 14 in 0..=40;
     /// How much further for a second ply.
-    double_extension_margin = 6 in 0..=60;
+    double_extension_margin = 15 in 0..=60;
     /// How much further for a third.
     triple_extension_margin = 70 in 20..=200;
     /// Added to both at a PV node.
@@ -159,19 +159,19 @@ parameters! {
     /// Late move reduction: the constant term.
     reduction_base = 500 in -500..=1500;
     /// The factor of ln(depth) x ln(move number).
-    reduction_slope = 450 in 300..=700;
+    reduction_slope = 459 in 300..=700;
     /// Taken off for a noisy move.
-    reduction_noisy = 600 in 0..=1800;
+    reduction_noisy = 577 in 0..=1800;
     /// Taken off for each 1,024 of a quiet move's history.
-    reduction_quiet_history = 105 in 30..=220;
+    reduction_quiet_history = 125 in 30..=220;
     /// The same for a noisy move.
     reduction_noisy_history = 85 in 20..=220;
     /// Taken off for each move already searched, which flattens the logarithm's tail.
-    reduction_per_move = 40 in 0..=100;
+    reduction_per_move = 35 in 0..=100;
     /// Taken off for each unit of correction to the evaluation.
     reduction_correction = 4 in 0..=15;
     /// Taken off at a node that was once on a PV.
-    reduction_was_pv = 650 in 0..=1500;
+    reduction_was_pv = 523 in 0..=1500;
     /// And if its stored score beats alpha.
     reduction_was_pv_promising = 620 in 0..=1500;
     /// And if its stored depth suffices.
@@ -179,17 +179,19 @@ parameters! {
     /// And if it is a cut node.
     reduction_was_pv_cut = 750 in 0..=1500;
     /// Taken off at a PV node.
-    reduction_pv = 600 in 0..=1500;
+    reduction_pv = 613 in 0..=1500;
     /// And for a window as wide as the root's.
     reduction_wide_window = 550 in 0..=1500;
     /// Added at a cut node.
-    reduction_cut_node = 1400 in 500..=2800;
+    reduction_cut_node = 1464 in 500..=2800;
     /// Added when the evaluation is not improving.
-    reduction_not_improving = 600 in 0..=1500;
+    reduction_not_improving = 614 in 0..=1500;
     /// Added for a quiet move when the stored move is noisy.
     reduction_noisy_stored_move = 600 in 0..=1500;
     /// Added once an earlier move has raised alpha.
     reduction_alpha_raised = 700 in 0..=1800;
+    /// Added when the stored score does not beat alpha.
+    reduction_stored_fail_low = 350 in 0..=1200;
     /// Taken off for a check.
     reduction_check = 850 in 0..=1800;
     /// Added when several replies have already refuted their moves.
@@ -200,17 +202,17 @@ parameters! {
     deeper_margin_per_depth = 4 in 0..=10;
 
     /// History: the reward for a cutoff, for each ply.
-    reward_per_depth = 140 in 60..=300;
+    reward_per_depth = 151 in 60..=300;
     /// Taken off the reward.
     reward_offset = 70 in 0..=140;
     /// The greatest reward.
-    reward_cap = 1500 in 700..=3000;
+    reward_cap = 1462 in 700..=3000;
     /// The penalty of a move tried before the cutoff, for each ply.
-    penalty_per_depth = 170 in 60..=400;
+    penalty_per_depth = 173 in 60..=400;
     /// Taken off the penalty.
     penalty_offset = 55 in 0..=60;
     /// The greatest penalty.
-    penalty_cap = 1300 in 600..=3000;
+    penalty_cap = 1077 in 600..=3000;
     /// The percentage by which the penalty shrinks for each move that failed earlier.
     penalty_fade = 4 in 0..=15;
     /// The percentage of the reward for a move that no reply refutes.
@@ -219,6 +221,8 @@ parameters! {
     unrefuted_surprise_reward = 170 in 0..=350;
     /// How far short that is.
     unrefuted_surprise_margin = 110 in 30..=250;
+    /// The percentage of the reward for a noisy move that no reply refutes.
+    unrefuted_noisy_reward = 50 in 0..=150;
     /// The history that a quiet move earns for 16 units of evaluation.
     eval_gain_reward = 11 in 0..=40;
     /// The most that it can earn so.
@@ -233,23 +237,25 @@ parameters! {
     /// For a quiet check that loses nothing.
     order_check = 8000 in 0..=20000;
     /// For each unit of a piece that flees a cheaper attacker, and against one that walks into it.
-    order_threat = 14 in 0..=40;
+    order_threat = 18 in 0..=40;
 
     /// Correction history: the share of an error that is learnt, in 1/1024 for each ply.
-    correction_rate = 1000 in 300..=2500;
+    correction_rate = 989 in 300..=2500;
     /// The greatest single update.
     correction_cap = 3000 in 1000..=6000;
     /// The weights of the tables, in 1/65536: pawn structure.
-    correction_pawn_weight = 800 in 200..=1600;
+    correction_pawn_weight = 715 in 200..=1600;
     /// Each side's other pieces.
-    correction_piece_weight = 700 in 200..=1600;
-    /// The last moves.
-    correction_move_weight = 650 in 200..=1600;
+    correction_piece_weight = 836 in 200..=1600;
+    /// The last two moves.
+    correction_move_weight = 600 in 200..=1600;
+    /// The last move, with the one three plies before it.
+    correction_far_move_weight = 400 in 0..=1200;
 
     /// The factor on the network's output with no material on the board, in 1/32768. Each unit of material adds one.
-    material_base = 31000 in 22000..=38000;
+    material_base = 31575 in 22000..=38000;
     /// The greatest leaning towards the side that the root favours, before it is weighted by the material.
-    optimism = 100 in 0..=200;
+    optimism = 109 in 0..=200;
     /// The root score that gives half of it.
     optimism_half_score = 150 in 50..=400;
     /// Its weight with no material on the board.
@@ -268,7 +274,7 @@ parameters! {
     /// The percentage just after the best move has changed.
     time_unstable_percent = 125 in 100..=180;
     /// Taken off for each of up to eight iterations for which it has stayed.
-    time_stable_step = 5 in 0..=10;
+    time_stable_step = 6 in 0..=10;
     /// Added for each ten units that the score has dropped.
-    time_drop_step = 7 in 0..=20;
+    time_drop_step = 8 in 0..=20;
 }

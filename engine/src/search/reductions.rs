@@ -65,7 +65,9 @@ fn for_move(node: &Node, candidate: &Candidate, after: &Aftermath) -> i32 {
 
 #[inline(always)]
 fn for_node(node: &Node, after: &Aftermath) -> i32 {
+    let has_failed_low = node.stored_result().is_some_and(|(score, _)| score <= after.alpha);
     when(node.query.is_cut, params::reduction_cut_node())
+        + when(has_failed_low, params::reduction_stored_fail_low())
         + when(!node.is_improving, params::reduction_not_improving())
         + when(after.refuted_siblings > 2, params::reduction_refuted_siblings())
         + when(after.has_raised_alpha, params::reduction_alpha_raised())

@@ -49,7 +49,8 @@ impl Stack {
 
     #[inline(always)]
     pub(super) fn last_moves(&self, ply: usize) -> LastMoves {
-        self.before(ply, 1).played.zip(self.before(ply, 2).played)
+        let last = self.before(ply, 1).played;
+        [last.zip(self.before(ply, 2).played), last.zip(self.before(ply, 4).played)]
     }
 }
 
