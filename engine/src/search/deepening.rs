@@ -8,6 +8,7 @@ use super::adjustment::Optimism;
 use super::node::{Query, Root};
 use super::proof::ProofTree;
 use super::report::{Line, Report};
+use super::sacrifices::Sacrifices;
 use super::searcher::{Searched, Searcher};
 use super::{params, time};
 use crate::score::{MAX_PLY, Score};
@@ -35,11 +36,10 @@ impl Searcher<'_> {
             self.shared.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH as u32) as i32);
         let (mut report, mut trend) = (Report::default(), Trend::default());
         let mut proofs = Color::ALL.map(ProofTree::new);
+        let mut sacrifices = Sacrifices::new(self.shared.request.game.position(), &self.root_moves);
         for depth in 1..=last_depth {
             self.root_depth = depth;
-            if self.wants_proof(&report)
-                && proofs.iter_mut().try_for_each(|tree| self.work_on_proof(tree)).is_err()
-            {
+            if self.look_for_surprises(&report, &mut proofs, &mut sacrifices).is_err() {
                 break;
             }
             let Ok(lines) = self.iterate() else {
@@ -62,8 +62,18 @@ impl Searcher<'_> {
         report
     }
 
-    fn wants_proof(&self, report: &Report) -> bool {
-        self.observer.is_some() && self.handicap.is_none() && report.score().plies_to_mate().is_none()
+    /// The side searches for what pruning hides. They run on the main thread, until a mate is known.
+    fn look_for_surprises(
+        &mut self,
+        report: &Report,
+        proofs: &mut [ProofTree],
+        sacrifices: &mut Sacrifices,
+    ) -> Searched<()> {
+        if self.observer.is_none() || self.handicap.is_some() || report.score().plies_to_mate().is_some() {
+            return Ok(());
+        }
+        proofs.iter_mut().try_for_each(|tree| self.work_on_proof(tree))?;
+        self.try_sacrifices(sacrifices, report.score())
     }
 
     /// One iteration: the best line, then the best of the remaining moves, and so on.

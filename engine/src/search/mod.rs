@@ -22,6 +22,7 @@ mod quiescence;
 mod reductions;
 mod report;
 mod root;
+mod sacrifices;
 mod searcher;
 pub(crate) mod see;
 mod stack;

@@ -13,6 +13,8 @@ use super::searcher::{Searched, Searcher};
 use super::threats::Threats;
 use crate::score::{Bound, Score};
 
+pub(super) const UNREDUCED_ROOT_MOVES: i32 = 2;
+
 /// A move that is up for searching.
 pub(super) struct Candidate {
     pub played: Played,
@@ -167,7 +169,7 @@ impl Searcher<'_> {
     ) -> Searched {
         let (Query { ply, is_cut, .. }, alpha) = (node.query, progress.alpha);
         let query = |depth, is_cut| Query::null_window(ply + 1, depth, -alpha, is_cut);
-        if node.query.depth < 2 || candidate.number <= 1 + i32::from(K::IS_ROOT) {
+        if node.query.depth < 2 || candidate.number <= if K::IS_ROOT { UNREDUCED_ROOT_MOVES } else { 1 } {
             return Ok(-self.search::<NonPv>(child, query(*depth, !is_cut))?);
         }
 

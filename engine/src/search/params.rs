@@ -60,6 +60,13 @@ parameters! {
     /// And one more for each time that the square of its proof number holds this.
     proof_promising = 100 in 20..=1000;
 
+    /// Sacrifices at the root: the percentage of an analysis's nodes that they get.
+    sacrifice_percent = 30 in 0..=60;
+    /// The nodes after which they first get any.
+    sacrifice_first_node = 100000 in 0..=1000000;
+    /// How far one trails the best move when it gets half the nodes of one that is level.
+    sacrifice_patience = 400 in 50..=4000;
+
     /// Razoring: how far below alpha the evaluation must be.
     razor_base = 300 in 100..=600;
     /// Added for each squared ply.

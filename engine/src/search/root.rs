@@ -6,7 +6,7 @@ use std::time::Duration;
 use tabiya_rules::{Game, Move};
 
 use super::draws::playable_prefix;
-use super::move_loop::{Candidate, Progress};
+use super::move_loop::{Candidate, Progress, UNREDUCED_ROOT_MOVES};
 use super::node::{Node, Root};
 use super::report::Line;
 use super::searcher::{Searched, Searcher};
@@ -32,6 +32,8 @@ pub(super) struct RootMove {
     /// A running average of its scores, for the centre of the next window.
     pub average: Option<Score>,
     pub nodes: u64,
+    /// Whether it beat the best move when searched alone, which spares it any reduction.
+    pub is_promising: bool,
 }
 
 impl RootMove {
@@ -45,6 +47,7 @@ impl RootMove {
             proven_mate: None,
             average: None,
             nodes: 0,
+            is_promising: false,
         }
     }
 
@@ -113,6 +116,12 @@ impl RootMoves {
             .is_some_and(|found| open.iter().all(|other| other.order() <= found.order()))
     }
 
+    pub(super) fn set_promising(&mut self, mv: Move, is_promising: bool) {
+        if let Some(root_move) = self.moves.iter_mut().find(|root_move| root_move.mv == mv) {
+            root_move.is_promising = is_promising;
+        }
+    }
+
     /// Moves without a score keep their order, since the sort is stable.
     pub(super) fn sort_open_moves(&mut self) {
         self.moves[self.line..]
@@ -145,6 +154,9 @@ impl Searcher<'_> {
         let score = if self.root_moves.moves[index].is_dead {
             self.nodes += 1;
             Score::DRAW
+        } else if self.root_moves.moves[index].is_promising {
+            let early = Candidate { number: candidate.number.min(UNREDUCED_ROOT_MOVES), ..*candidate };
+            self.search_move::<Root>(node, &early, progress, 0)?
         } else {
             self.search_move::<Root>(node, candidate, progress, 0)?
         };
