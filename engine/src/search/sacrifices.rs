@@ -74,3 +74,19 @@ impl Searcher<'_> {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::super::root::RootMove;
+    use super::*;
+
+    #[test]
+    fn the_moves_that_lose_material_are_chosen() {
+        // The king guards the pawn, and every other move of the rook is safe.
+        let position: Position = "8/7k/6p1/8/6R1/8/8/K7 w".parse().unwrap();
+        let moves: Vec<_> = position.legal_moves().into_iter().map(RootMove::new).collect();
+        let count = moves.len();
+        let Sacrifices(chosen) = Sacrifices::new(&position, &RootMoves::new(moves, count));
+        assert_eq!(chosen.iter().map(|sacrifice| sacrifice.mv.to().to_string()).collect::<Vec<_>>(), ["g6"]);
+    }
+}
