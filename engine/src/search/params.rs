@@ -270,18 +270,22 @@ parameters! {
     /// The halfmove clock at which an evaluation would have faded to nothing.
     clock_fade = 200 in 120..=400;
 
-    /// Time: the moves for which the clock is shared out.
+    /// Time: the most moves for which the clock is shared out.
     time_horizon = 22 in 12..=40;
+    /// The fewest, when the increment is most of the time that is left.
+    time_short_horizon = 11 in 6..=30;
+    /// The increments on the clock that add one move to that.
+    time_increments_per_move = 7 in 2..=20;
     /// The hard limit as a percentage of the soft one.
     time_hard_percent = 450 in 200..=700;
     /// The soft limit's percentage if the best move took no nodes.
     time_effort_base = 215 in 150..=300;
     /// Taken off if it took all of them.
     time_effort_slope = 150 in 80..=200;
-    /// The percentage just after the best move has changed.
-    time_unstable_percent = 125 in 100..=180;
-    /// Taken off for each of up to eight iterations for which it has stayed.
-    time_stable_step = 6 in 0..=10;
+    /// The percentage for a best move that never changes.
+    time_stable_percent = 68 in 40..=100;
+    /// Added just after it has changed, and divided by the iterations since.
+    time_unstable_percent = 100 in 40..=200;
     /// Added for each ten units that the score has dropped.
     time_drop_step = 8 in 0..=20;
 }

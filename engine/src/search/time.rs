@@ -36,9 +36,12 @@ impl Budget {
 fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let remaining = clock.remaining.saturating_sub(overhead).as_secs_f64();
     let usable = (remaining - RESERVE_SECONDS).max(SHARE_IN_RESERVE * remaining);
-    let horizon = f64::from(params::time_horizon());
-    // One spare move keeps something in hand for the last move before the control.
-    let moves = clock.moves_to_go.map_or(horizon, |moves| (f64::from(moves) + 1.0).min(1.5 * horizon));
+    let longest_period = 1.5 * f64::from(params::time_horizon());
+    let moves = match clock.moves_to_go {
+        // One spare move keeps something in hand for the last move before the control.
+        Some(moves) => (f64::from(moves) + 1.0).min(longest_period),
+        None => horizon(usable, clock.increment),
+    };
     let income = (moves - 1.0) * (clock.increment.as_secs_f64() - overhead.as_secs_f64());
     let soft = ((usable + income) / moves).max(MIN_SHARE * usable);
     let hard = (soft * f64::from(params::time_hard_percent()) / 100.0).min(MAX_SHARE * usable);
@@ -46,11 +49,19 @@ fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     (duration(soft.min(hard)), duration(hard))
 }
 
+/// The moves to save for. The more the increment pays for, the fewer they are.
+fn horizon(usable_seconds: f64, increment: Duration) -> f64 {
+    let increments = usable_seconds / increment.as_secs_f64().max(f64::EPSILON);
+    let moves =
+        f64::from(params::time_short_horizon()) + increments / f64::from(params::time_increments_per_move());
+    moves.min(params::time_horizon().into())
+}
+
 /// The factor on the soft limit: less time for a best move that is clear, stays, and keeps its score.
 pub(super) fn patience(best_move_effort: f64, stable_iterations: i32, score_drop: i32) -> f64 {
     let effort =
         f64::from(params::time_effort_base()) - f64::from(params::time_effort_slope()) * best_move_effort;
-    let stability = params::time_unstable_percent() - params::time_stable_step() * stable_iterations.min(8);
+    let stability = params::time_stable_percent() + params::time_unstable_percent() / (1 + stable_iterations);
     let trend = (100 + params::time_drop_step() * score_drop / 10).clamp(85, 150);
     effort * f64::from(stability * trend) / 1e6
 }
