@@ -4,6 +4,7 @@
 set -eu
 folder=${1:?give a folder for the data, outside the checkout}
 shift
+shards=${SHARDS:-880}
 root=$(cd "$(dirname "$0")/.." && pwd)
 
 # The trainer relies on the compiler to vectorise for this very CPU.
@@ -14,13 +15,12 @@ trainer=$folder/build/release/tabiya-trainer
 # The weights are read at random, so ask glibc for huge pages.
 export GLIBC_TUNABLES=glibc.malloc.hugetlb=1
 if [ -n "${TEACHER:-}" ]; then
-    "$trainer" label --data "$folder/shards" --shards "${SHARDS:-1400}" --teacher "$TEACHER"
+    "$trainer" label --data "$folder/shards" --shards "$shards" --teacher "$TEACHER"
 else
     stockfish=${STOCKFISH:-/usr/games/stockfish}
     (cd "$folder" && printf 'export_net teacher.nnue\nquit\n' | "$stockfish" >/dev/null)
-    "$trainer" label --data "$folder/shards" --shards "${SHARDS:-1400}" --teacher-network "$folder/teacher.nnue"
+    "$trainer" label --data "$folder/shards" --shards "$shards" --teacher-network "$folder/teacher.nnue"
+    "$trainer" label --data "$folder/trees" --shards $((shards / 4)) --teacher-network "$folder/teacher.nnue" --trees
+    set -- --data "$folder/trees" "$@"
 fi
-"$trainer" train --data "$folder/shards" --output "$folder/unsettled.nnue" "$@"
-# Weights that hover at a rounding step keep flipping. A short, slow run from the rounded ones settles them.
-"$trainer" train --data "$folder/shards" --output "$folder/tabiya.nnue" \
-    --from "$folder/unsettled.nnue" --rate 0.00004 --millions "${SETTLE_MILLIONS:-20}"
+"$trainer" train --data "$folder/shards" --output "$folder/tabiya.nnue" "$@"

@@ -105,6 +105,11 @@ impl Engine {
         evaluator.evaluate(position)
     }
 
+    /// The evaluator of the main thread.
+    pub(crate) fn evaluator(&mut self) -> &mut Evaluator {
+        &mut self.workers[0].evaluator
+    }
+
     /// Searches until a limit is reached. The calling thread must come from [`search_thread`].
     pub(crate) fn search(&mut self, request: Request, observer: &mut dyn Observer) -> Report {
         self.is_clear = false;

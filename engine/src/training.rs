@@ -3,6 +3,7 @@
 use tabiya_rules::{Game, Move, Position};
 
 pub use crate::eval::features::*;
+pub use crate::eval::head::*;
 pub use crate::eval::network::*;
 pub use crate::eval::wdl::EVEN_ODDS_UNITS;
 pub use crate::search::see::{gain as exchange_gain, wins_at_least};
@@ -37,9 +38,23 @@ impl Student {
         self.0.clear();
     }
 
-    /// The best line that a search of so many nodes finds.
-    pub fn best_line(&mut self, game: &Game, nodes: u64) -> Vec<Move> {
+    /// Searches so many nodes.
+    pub fn search(&mut self, game: &Game, nodes: u64) -> Findings {
         let (limits, signals) = (Limits { nodes: Some(nodes), ..Limits::default() }, Signals::default());
-        self.0.search(Request::new(game, limits, &signals), &mut ()).lines.swap_remove(0).moves
+        self.0.evaluator().journal = Some(Vec::with_capacity(nodes as usize));
+        let line = self.0.search(Request::new(game, limits, &signals), &mut ()).lines.swap_remove(0);
+        let journal = self.0.evaluator().journal.take().unwrap_or_default();
+        let evaluated = journal.into_iter().map(|(position, score)| (position, score.units())).collect();
+        Findings { line: line.moves, score: line.score.units(), evaluated }
     }
+}
+
+/// What a [`Student`] saw in one search. Scores are for the side to move, in the search's units.
+pub struct Findings {
+    /// The best line.
+    pub line: Vec<Move>,
+    /// Its score.
+    pub score: i32,
+    /// The positions that were evaluated on the way, with their scores.
+    pub evaluated: Vec<(Position, i32)>,
 }

@@ -132,7 +132,7 @@ fn a_damaged_network_is_refused_and_a_sound_one_is_used() {
     let (path, embedded) = (folder.path().join("a net.nnue"), engine.sync("eval").0);
     let load = format!("setoption name EvalFile value {}", path.display());
     let mut weights = bytemuck::zeroed_box::<tabiya::training::Weights>();
-    weights.output_bias.fill(1 << 20);
+    weights.output_bias.fill(30.0);
     let file = weights.to_file();
 
     std::fs::write(&path, &file[..file.len() / 2]).unwrap();

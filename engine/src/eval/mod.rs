@@ -3,6 +3,7 @@
 mod accumulator;
 mod bare_king;
 pub(crate) mod features;
+pub(crate) mod head;
 pub(crate) mod network;
 mod refresh;
 mod simd;
@@ -13,18 +14,21 @@ use tabiya_rules::{Color, Move, Piece, Position};
 use crate::{cpu::Cpu, score::Score};
 use accumulator::Accumulators;
 pub(crate) use bare_king::is_known_win;
-use network::{ACTIVATION_ONE, Network, OUTPUT_ONE, WEIGHT_ONE};
+use head::READINGS;
+use network::{Network, OUTPUT_ONE, READING_ONE};
 
 /// Evaluates the positions along one search path.
 pub(crate) struct Evaluator {
     network: Network,
     cpu: Cpu,
     accumulators: Accumulators,
+    /// While the trainer listens: each position evaluated, with its score.
+    pub(crate) journal: Option<Vec<(Position, Score)>>,
 }
 
 impl Evaluator {
     pub(crate) fn new(network: Network, cpu: Cpu) -> Self {
-        Self { accumulators: Accumulators::new(network.weights()), network, cpu }
+        Self { accumulators: Accumulators::new(network.weights()), network, cpu, journal: None }
     }
 
     pub(crate) fn reset(&mut self, root: &Position) {
@@ -45,7 +49,12 @@ impl Evaluator {
     /// The evaluation of `position`, which must be the end of the path.
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
-        Score::evaluation(bare_king::evaluate(position).unwrap_or_else(|| self.network_output(position)))
+        let units = bare_king::evaluate(position).unwrap_or_else(|| self.network_output(position));
+        let score = Score::evaluation(units);
+        if let Some(journal) = &mut self.journal {
+            note(journal, position, score);
+        }
+        score
     }
 
     #[inline(always)]
@@ -63,13 +72,21 @@ impl Evaluator {
             self.accumulators.update(weights, position, color);
         }
         let (us, bucket) = (position.side_to_move(), features::output_bucket(position.occupied().count()));
-        let ours = simd::squared_clipped_dot(self.cpu, self.accumulators.row(us), &weights.output[bucket][0]);
-        let theirs =
-            simd::squared_clipped_dot(self.cpu, self.accumulators.row(!us), &weights.output[bucket][1]);
-        let one = i64::from(ACTIVATION_ONE);
-        let output = i64::from(ours.wrapping_add(theirs)) / one + i64::from(weights.output_bias[bucket]);
-        (output * i64::from(OUTPUT_ONE) / (one * i64::from(WEIGHT_ONE))) as i32
+        let mut readings = [[0.0; READINGS]; 2];
+        for (view, color) in [us, !us].into_iter().enumerate() {
+            let sums = simd::read(self.cpu, self.accumulators.row(color), &weights.readings[bucket][view]);
+            for i in 0..READINGS {
+                readings[view][i] = sums[i] as f32 * READING_ONE.recip();
+            }
+        }
+        ((weights.heads[bucket].apply(&readings) + weights.output_bias[bucket]) * OUTPUT_ONE as f32) as i32
     }
+}
+
+#[cold]
+#[inline(never)]
+fn note(journal: &mut Vec<(Position, Score)>, position: &Position, score: Score) {
+    journal.push((position.clone(), score));
 }
 
 #[cfg(test)]

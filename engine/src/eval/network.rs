@@ -6,22 +6,24 @@ use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
 use super::features::{FEATURES, KING_BUCKETS, OUTPUT_BUCKETS};
+use super::head::{DENSE, Head, READINGS};
 use crate::memory::LargeBox;
 
 /// Hidden units for each side's view.
 pub const HIDDEN: usize = 768;
 /// A hidden unit's value of 1, and its ceiling.
 pub const ACTIVATION_ONE: i16 = 160;
-/// An output weight of 1.
+/// A weight of 1 in a reading.
 pub const WEIGHT_ONE: i16 = 192;
-/// The largest output weight, such that an activation times a weight fits in 16 bits.
-pub const MAX_OUTPUT_WEIGHT: i16 = 204;
+/// A reading of 1: a squared hidden unit times a weight.
+pub const READING_ONE: f32 = ACTIVATION_ONE.pow(2) as f32 * WEIGHT_ONE as f32;
 /// An output of 1, in the search's units.
 pub const OUTPUT_ONE: i32 = 400;
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
 const VERSION: u32 = 1;
-const SHAPE: [u32; 3] = [HIDDEN as u32, KING_BUCKETS as u32, OUTPUT_BUCKETS as u32];
+const SHAPE: [u32; 5] =
+    [HIDDEN as u32, KING_BUCKETS as u32, OUTPUT_BUCKETS as u32, READINGS as u32, DENSE as u32];
 const FILE_SIZE: usize = size_of::<Header>() + size_of::<Weights>();
 
 const _: () = assert!(cfg!(target_endian = "little"), "network files are little-endian");
@@ -45,9 +47,11 @@ pub struct Weights {
     /// The hidden units on an empty board.
     pub hidden_bias: Row,
     /// By bucket: the weights of the mover's view, then of the opponent's.
-    pub output: [[Row; 2]; OUTPUT_BUCKETS],
-    /// By bucket, in units of `1 / (ACTIVATION_ONE * WEIGHT_ONE)`.
-    pub output_bias: [i32; OUTPUT_BUCKETS],
+    pub readings: [[[Row; READINGS]; 2]; OUTPUT_BUCKETS],
+    /// By bucket.
+    pub heads: [Head; OUTPUT_BUCKETS],
+    /// By bucket.
+    pub output_bias: [f32; OUTPUT_BUCKETS],
     padding: [u8; 32],
 }
 
@@ -56,9 +60,9 @@ pub struct Weights {
 struct Header {
     magic: [u8; 8],
     version: u32,
-    shape: [u32; 3],
+    shape: [u32; 5],
     checksum: u32,
-    padding: [u8; 36],
+    padding: [u8; 28],
 }
 
 /// Why a file is not a usable network.
@@ -70,14 +74,14 @@ pub(crate) enum NetworkError {
     NotANetwork,
     #[error("its format version is {0}, and this Tabiya reads version {VERSION}")]
     Version(u32),
-    #[error("its hidden units, king buckets and output buckets are {0:?}, and this Tabiya needs {SHAPE:?}")]
-    Shape([u32; 3]),
+    #[error("its shape is {0:?}, and this Tabiya needs {SHAPE:?}")]
+    Shape([u32; 5]),
     #[error("it is damaged: its size is not {FILE_SIZE} bytes")]
     Size,
     #[error("it is damaged: its checksum does not match")]
     Checksum,
-    #[error("it has an output weight beyond {MAX_OUTPUT_WEIGHT}")]
-    WeightRange,
+    #[error("it has a weight that is not a finite number")]
+    NotFinite,
     #[error("there is no memory for it")]
     Memory,
 }
@@ -87,7 +91,7 @@ impl Weights {
     pub fn to_file(&self) -> Vec<u8> {
         let body = bytemuck::bytes_of(self);
         let checksum = crc32fast::hash(body);
-        let header = Header { magic: MAGIC, version: VERSION, shape: SHAPE, checksum, padding: [0; 36] };
+        let header = Header { magic: MAGIC, version: VERSION, shape: SHAPE, checksum, padding: [0; 28] };
         [bytemuck::bytes_of(&header), body].concat()
     }
 
@@ -138,10 +142,9 @@ impl Network {
         }
         let mut weights = LargeBox::<Weights>::zeroed().ok_or(NetworkError::Memory)?;
         bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(body);
-        let in_range =
-            |row: &Row| row.0.iter().all(|weight| weight.unsigned_abs() <= MAX_OUTPUT_WEIGHT as u16);
-        if !weights.output.as_flattened().iter().all(in_range) {
-            return Err(NetworkError::WeightRange);
+        let mut floats = bytemuck::cast_slice::<_, f32>(&weights.heads).iter().chain(&weights.output_bias);
+        if !floats.all(|weight| weight.is_finite()) {
+            return Err(NetworkError::NotFinite);
         }
         Ok(Self(Arc::new(weights)))
     }
@@ -174,7 +177,7 @@ mod tests {
         }
 
         let mut weights = bytemuck::zeroed_box::<Weights>();
-        weights.output[3][1].0[5] = i16::MIN;
-        assert!(matches!(Network::from_bytes(&weights.to_file()), Err(NetworkError::WeightRange)));
+        weights.heads[3].output[5] = f32::NAN;
+        assert!(matches!(Network::from_bytes(&weights.to_file()), Err(NetworkError::NotFinite)));
     }
 }

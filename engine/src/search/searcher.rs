@@ -37,7 +37,7 @@ pub(super) struct Learnt {
 /// What a thread keeps from one search to the next.
 pub(crate) struct Worker {
     learnt: LargeBox<Learnt>,
-    evaluator: Evaluator,
+    pub evaluator: Evaluator,
     variations: Variations,
     cpu: Cpu,
 }

@@ -3,7 +3,7 @@
 
 static SOUND: &[u8] = include_bytes!("../../../engine/tabiya.nnue");
 const HEADER: usize = 64;
-const CHECKSUM: std::ops::Range<usize> = 24..28;
+const CHECKSUM: std::ops::Range<usize> = 32..36;
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&mode, rest)) = input.split_first() else { return };

@@ -13,7 +13,7 @@ use tabiya_rules::Position;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
-use direct::{Evaluator, TeacherNetwork};
+use direct::{Evaluator, TeacherNetwork, Tutor};
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
 const STALLED_PLIES: u32 = 30;
@@ -25,7 +25,7 @@ trait Labeller {
     }
 
     /// Plays one game, and appends its samples.
-    fn play(&mut self, start: Position, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()>;
+    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()>;
 }
 
 #[derive(clap::Args)]
@@ -45,6 +45,9 @@ pub struct Options {
     /// Label with the network that Stockfish 15.1 writes on `export_net`, which is far quicker than UCI.
     #[arg(long, conflicts_with_all = ["teacher", "lines", "depth"])]
     teacher_network: Option<PathBuf>,
+    /// Let Tabiya play, and label the positions that its search evaluates.
+    #[arg(long, requires = "teacher_network")]
+    trees: bool,
     /// Lines that the teacher scores in each search.
     #[arg(long, default_value_t = 12)]
     lines: usize,
@@ -68,6 +71,7 @@ pub fn run(options: &Options) -> Result<()> {
     let network = options.teacher_network.as_deref().map(TeacherNetwork::load).transpose()?;
     let work = || -> Result<()> {
         let mut labeller: Box<dyn Labeller> = match &network {
+            Some(network) if options.trees => Box::new(Tutor::new(network)?),
             Some(network) => Box::new(Evaluator::new(network)),
             None => Box::new(uci::Players::start(&options.teacher, options.lines, options.depth)?),
         };
@@ -94,7 +98,7 @@ fn label_shard(
     labeller.forget()?;
     while samples.len() < options.shard_size {
         let before = samples.len();
-        labeller.play(openings::random_start(&mut rng), &mut rng, &mut samples)?;
+        labeller.play(&mut rng, &mut samples)?;
         games += u32::from(samples.len() > before);
         progress.advance((samples.len() - before) as u64);
     }

@@ -3,15 +3,28 @@
 use fastrand::Rng;
 use tabiya_rules::{Color, File, Piece, Position, Rank, Role, Setup, Square};
 
+const ENDINGS_PERCENT: u32 = 30;
+
+/// An opening or an ending.
 pub fn random_start(rng: &mut Rng) -> Position {
+    if rng.u32(0..100) >= ENDINGS_PERCENT {
+        return random_opening(rng);
+    }
     loop {
-        let start = match rng.u32(0..100) {
-            0..55 => random_plies(Position::start(), rng.u32(2..=9), rng),
-            55..63 => {
+        if let Some(position) = ending(rng) {
+            return position;
+        }
+    }
+}
+
+pub fn random_opening(rng: &mut Rng) -> Position {
+    loop {
+        let start = match rng.u32(0..10) {
+            0..8 => random_plies(Position::start(), rng.u32(2..=9), rng),
+            8 => {
                 Position::chess960(rng.u16(0..960)).and_then(|start| random_plies(start, rng.u32(0..=4), rng))
             }
-            63..70 => thinned_army(rng).and_then(|start| random_plies(start, rng.u32(4..=10), rng)),
-            _ => ending(rng),
+            _ => thinned_army(rng).and_then(|start| random_plies(start, rng.u32(4..=10), rng)),
         };
         if let Some(position) = start {
             return position;

@@ -1,6 +1,6 @@
 //! Samples decoded into the lists of inputs that the two passes read.
 
-use tabiya::training::{FEATURES, PIECE_SQUARES, View, output_bucket};
+use tabiya::training::{FEATURES, PIECE_SQUARES, Readings, View, output_bucket};
 use tabiya_rules::{Color, Piece, Square};
 
 use crate::data::{CENTIPAWNS_PER_OUTPUT, Sample};
@@ -114,12 +114,15 @@ pub struct Mistake {
 #[derive(Clone, Default)]
 pub struct Lesson {
     pub mistakes: Vec<Mistake>,
+    /// For each mistake, the gradient with respect to each reading.
+    pub errors: Vec<Readings>,
     pub views: Lists,
 }
 
 impl Lesson {
-    pub fn fill(&mut self, mistakes: &[Mistake], batch: &[Chunk]) {
+    pub fn fill(&mut self, mistakes: &[Mistake], errors: &[Readings], batch: &[Chunk]) {
         mistakes.clone_into(&mut self.mistakes);
+        errors.clone_into(&mut self.errors);
         let views = mistakes.iter().flat_map(|mistake| [0, 1].map(|side| 2 * mistake.sample + side));
         let features = views.map(|view| batch[view / (2 * CHUNK)].features.get(view % (2 * CHUNK)));
         self.views.invert(features, FEATURES);

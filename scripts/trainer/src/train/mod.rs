@@ -2,6 +2,7 @@
 
 mod adam;
 mod batch;
+mod head;
 mod model;
 mod stream;
 mod tile;

@@ -3,18 +3,19 @@
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
+use bytemuck::Zeroable;
 use fastrand::Rng;
 use rayon::prelude::*;
-use tabiya::training::{ACTIVATION_ONE, HIDDEN, OUTPUT_BUCKETS, WEIGHT_ONE, Weights};
+use tabiya::training::{HIDDEN, Head, OUTPUT_BUCKETS, Readings, Weights};
 
 use super::adam::Step;
 use super::batch::{CHUNK, Chunk, Label, Lesson, Mistake};
+use super::head::{HASTE, LearningHead};
 use super::tile::{Tile, WIDTH};
 use crate::data::{Sample, sigmoid, write_atomically};
 
 /// The magic number and the format version.
 const CHECKPOINT_HEADER: &[u8; 12] = b"TABIYACK\x01\0\0\0";
-const BIAS_ONE: f32 = ACTIVATION_ONE as f32 * WEIGHT_ONE as f32;
 /// Steadies the bias of a bucket that has few samples in a batch. A level position adds about 0.2.
 const BIAS_INERTIA: f32 = 2.0;
 /// The sigmoid hides the difference between winning and crushing. A faint pull on the raw output keeps it.
@@ -26,8 +27,11 @@ const LEAST_KEPT_ERROR: f32 = 1.6;
 
 pub struct Model {
     tiles: Vec<Tile>,
+    heads: [LearningHead; OUTPUT_BUCKETS],
     output_bias: [f32; OUTPUT_BUCKETS],
     batch: Vec<Chunk>,
+    /// Of each sample in the batch.
+    readings: Vec<Readings>,
     lessons: Vec<Lesson>,
     /// Batches learnt so far.
     pub steps: u64,
@@ -36,7 +40,15 @@ pub struct Model {
 impl Model {
     pub fn random(rng: &mut Rng) -> Self {
         let tiles = (0..HIDDEN / WIDTH).map(|_| Tile::random(rng)).collect();
-        Self { tiles, output_bias: [0.0; OUTPUT_BUCKETS], batch: Vec::new(), lessons: Vec::new(), steps: 0 }
+        Self {
+            tiles,
+            heads: std::array::from_fn(|_| LearningHead::random(rng)),
+            output_bias: [0.0; OUTPUT_BUCKETS],
+            batch: Vec::new(),
+            readings: Vec::new(),
+            lessons: Vec::new(),
+            steps: 0,
+        }
     }
 
     pub fn outputs(&mut self, samples: &[Sample]) -> Vec<f32> {
@@ -46,11 +58,17 @@ impl Model {
             .zip(samples.par_chunks(CHUNK))
             .for_each(|(chunk, samples)| chunk.fill(samples));
         self.tiles.par_iter_mut().for_each(|tile| tile.forward(&self.batch));
-        let mut outputs: Vec<_> = self.labels().map(|label| self.output_bias[label.bucket]).collect();
-        for tile in &self.tiles {
-            outputs.iter_mut().zip(&tile.outputs).for_each(|(output, part)| *output += part);
-        }
-        outputs
+        self.readings.resize(samples.len(), Readings::default());
+        let output = |(sample, total): (usize, &mut Readings)| {
+            *total = Readings::default();
+            for tile in &self.tiles {
+                let parts = tile.readings[sample].as_flattened();
+                total.as_flattened_mut().iter_mut().zip(parts).for_each(|(total, part)| *total += part);
+            }
+            let bucket = self.batch[sample / CHUNK].labels[sample % CHUNK].bucket;
+            self.heads[bucket].weights().apply(total) + self.output_bias[bucket]
+        };
+        self.readings.par_iter_mut().enumerate().map(output).collect()
     }
 
     fn labels(&self) -> impl Iterator<Item = &Label> {
@@ -73,13 +91,26 @@ impl Model {
         };
         let mut mistakes = outputs.into_iter().zip(self.labels()).enumerate().map(mistake).collect();
         thin_out(&mut mistakes, &mut Rng::with_seed(self.steps));
+        let errors = self.teach_heads(&mistakes, &Step::new(self.steps, HASTE * rate));
         self.lessons.resize(mistakes.len().div_ceil(CHUNK), Lesson::default());
-        let lessons = self.lessons.par_iter_mut().zip(mistakes.par_chunks(CHUNK));
-        lessons.for_each(|(lesson, mistakes)| lesson.fill(mistakes, &self.batch));
+        let lessons =
+            self.lessons.par_iter_mut().zip(mistakes.par_chunks(CHUNK).zip(errors.par_chunks(CHUNK)));
+        lessons.for_each(|(lesson, (mistakes, errors))| lesson.fill(mistakes, errors, &self.batch));
 
         let step = Step::new(self.steps, rate);
         self.tiles.par_iter_mut().for_each(|tile| tile.backward(&self.lessons, &step));
         self.steps += 1;
+    }
+
+    /// Returns, for each mistake, the errors of its readings.
+    fn teach_heads(&mut self, mistakes: &[Mistake], step: &Step) -> Vec<Readings> {
+        let mut gradients = [Head::zeroed(); OUTPUT_BUCKETS];
+        let pass_back = |&Mistake { sample, bucket, error }: &Mistake| {
+            self.heads[bucket].pass_back(&self.readings[sample], error, &mut gradients[bucket])
+        };
+        let errors = mistakes.iter().map(pass_back).collect();
+        self.heads.iter_mut().zip(&mut gradients).for_each(|(head, gradient)| head.descend(gradient, step));
+        errors
     }
 
     /// Takes each bucket's mean error into its bias by a Newton step, and returns the changes.
@@ -100,7 +131,8 @@ impl Model {
     pub fn to_network_file(&self) -> Vec<u8> {
         let mut weights = bytemuck::zeroed_box::<Weights>();
         self.tiles.iter().enumerate().for_each(|(index, tile)| tile.export(&mut weights, index * WIDTH));
-        weights.output_bias = self.output_bias.map(|bias| (bias * BIAS_ONE).round() as i32);
+        weights.heads = self.heads.map(|head| *head.weights());
+        weights.output_bias = self.output_bias;
         weights.to_file()
     }
 
@@ -108,14 +140,18 @@ impl Model {
         let mut weights = bytemuck::zeroed_box::<Weights>();
         weights.read_from(file).map_err(|reason| anyhow!(reason))?;
         self.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.import(&weights, index * WIDTH));
-        self.output_bias = weights.output_bias.map(|bias| bias as f32 / BIAS_ONE);
+        self.heads = weights.heads.each_ref().map(LearningHead::new);
+        self.output_bias = weights.output_bias;
         Ok(())
     }
 
     /// All that is learnt, in the order of a checkpoint.
     fn state(&mut self) -> Vec<&mut [u8]> {
-        let mut parts =
-            vec![bytemuck::bytes_of_mut(&mut self.steps), bytemuck::bytes_of_mut(&mut self.output_bias)];
+        let mut parts = vec![
+            bytemuck::bytes_of_mut(&mut self.steps),
+            bytemuck::bytes_of_mut(&mut self.output_bias),
+            bytemuck::bytes_of_mut(&mut self.heads),
+        ];
         parts.extend(self.tiles.iter_mut().map(|tile| bytemuck::bytes_of_mut(&mut *tile.learnt)));
         parts
     }

@@ -9,8 +9,8 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable};
 use fastrand::Rng;
 use tabiya::training::{
-    ACTIVATION_ONE, FEATURES, KING_BUCKETS, MAX_OUTPUT_WEIGHT, OUTPUT_BUCKETS, PIECE_SQUARES, Row,
-    WEIGHT_ONE, Weights,
+    ACTIVATION_ONE, FEATURES, KING_BUCKETS, OUTPUT_BUCKETS, PIECE_SQUARES, READING_ONE, READINGS, Readings,
+    Row, WEIGHT_ONE, Weights,
 };
 
 use super::adam::{Parameters, Step};
@@ -23,9 +23,11 @@ const ACTIVATION: f32 = ACTIVATION_ONE as f32;
 const WEIGHT: f32 = WEIGHT_ONE as f32;
 const FEATURE_LIMIT: f32 = i8::MAX as f32 / ACTIVATION;
 const BIAS_LIMIT: f32 = 4.0;
-const OUTPUT_LIMIT: f32 = MAX_OUTPUT_WEIGHT as f32 / WEIGHT;
+const OUTPUT_LIMIT: f32 = 2.0;
 const INITIAL_FEATURE_SPREAD: f32 = 0.08;
 const INITIAL_OUTPUT_SPREAD: f32 = 0.04;
+/// The rows of reading weights: by bucket, view and reading.
+const OUTPUT_ROWS: usize = OUTPUT_BUCKETS * 2 * READINGS;
 
 /// What is learnt, and so what a checkpoint holds.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -35,7 +37,7 @@ pub struct Learnt {
     shared: [Parameters<WIDTH>; PIECE_SQUARES],
     features: [Parameters<WIDTH>; FEATURES],
     bias: Parameters<WIDTH>,
-    output: [[Parameters<WIDTH>; 2]; OUTPUT_BUCKETS],
+    output: [Parameters<WIDTH>; OUTPUT_ROWS],
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -43,7 +45,7 @@ pub struct Learnt {
 struct Quantised {
     features: [[i8; WIDTH]; FEATURES],
     bias: [i16; WIDTH],
-    output: [[[i16; WIDTH]; 2]; OUTPUT_BUCKETS],
+    output: [[i16; WIDTH]; OUTPUT_ROWS],
 }
 
 #[derive(Clone, Copy, Zeroable)]
@@ -51,7 +53,7 @@ struct Quantised {
 struct Gradients {
     features: [[f32; WIDTH]; FEATURES],
     bias: [f32; WIDTH],
-    output: [[[f32; WIDTH]; 2]; OUTPUT_BUCKETS],
+    output: [[f32; WIDTH]; OUTPUT_ROWS],
     /// For each view of a chunk, the hidden units' gradients as two 16-bit floats to a word.
     hidden: [[u32; HALF]; 2 * CHUNK],
 }
@@ -61,8 +63,8 @@ pub struct Tile {
     quantised: Box<Quantised>,
     gradients: Box<Gradients>,
     activations: Vec<[[u8; WIDTH]; 2]>,
-    /// This tile's part of each sample's output.
-    pub outputs: Vec<f32>,
+    /// This tile's part of each sample's readings.
+    pub readings: Vec<Readings>,
 }
 
 impl Tile {
@@ -70,9 +72,10 @@ impl Tile {
         let mut random = |spread: f32| Parameters::new(from_fn(|_| (rng.f32() * 2.0 - 1.0) * spread));
         let mut learnt = bytemuck::zeroed_box::<Learnt>();
         learnt.shared.fill_with(|| random(INITIAL_FEATURE_SPREAD));
-        learnt.output.fill([(); 2].map(|()| random(INITIAL_OUTPUT_SPREAD)));
+        let first_bucket: [_; 2 * READINGS] = from_fn(|_| random(INITIAL_OUTPUT_SPREAD));
+        learnt.output = from_fn(|row| first_bucket[row % first_bucket.len()]);
         let (quantised, gradients) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        let mut tile = Self { learnt, quantised, gradients, activations: Vec::new(), outputs: Vec::new() };
+        let mut tile = Self { learnt, quantised, gradients, activations: Vec::new(), readings: Vec::new() };
         tile.quantise();
         tile
     }
@@ -94,7 +97,7 @@ impl Tile {
         }
         self.learnt.bias = part(&weights.hidden_bias, ACTIVATION);
         self.learnt.output =
-            weights.output.each_ref().map(|rows| rows.each_ref().map(|row| part(row, WEIGHT)));
+            from_fn(|row| part(&weights.readings.as_flattened().as_flattened()[row], WEIGHT));
         self.quantise();
     }
 
@@ -104,8 +107,13 @@ impl Tile {
         for (row, part) in weights.features.iter_mut().zip(&ours.features) {
             row.0[first..first + WIDTH].copy_from_slice(part);
         }
-        let rows = weights.output.as_flattened_mut().iter_mut().chain([&mut weights.hidden_bias]);
-        for (row, part) in rows.zip(ours.output.as_flattened().iter().chain([&ours.bias])) {
+        let rows = weights
+            .readings
+            .as_flattened_mut()
+            .as_flattened_mut()
+            .iter_mut()
+            .chain([&mut weights.hidden_bias]);
+        for (row, part) in rows.zip(ours.output.iter().chain([&ours.bias])) {
             row.0[first..first + WIDTH].copy_from_slice(part);
         }
     }
@@ -132,21 +140,21 @@ impl Tile {
     fn quantise_bias_and_output(&mut self) {
         self.quantised.bias = self.learnt.bias.values().map(|bias| round(bias * ACTIVATION));
         self.quantised.output =
-            self.learnt.output.map(|rows| rows.map(|row| row.values().map(|w| round(w * WEIGHT))));
+            self.learnt.output.each_ref().map(|row| row.values().map(|w| round(w * WEIGHT)));
     }
 
     pub fn forward(&mut self, batch: &[Chunk]) {
         self.activations.resize(batch.len() * CHUNK, [[0; WIDTH]; 2]);
-        self.outputs.clear();
+        self.readings.clear();
         for (chunk, activations) in batch.iter().zip(self.activations.chunks_mut(CHUNK)) {
             for (index, label) in chunk.labels.iter().enumerate() {
-                let mut output = 0.0;
+                let mut readings = Readings::default();
                 for (side, activations) in activations[index].iter_mut().enumerate() {
                     let sums = add_rows(&self.quantised, chunk.features.get(2 * index + side));
-                    let weights = &self.quantised.output[label.bucket][side];
-                    output += activate(&sums, weights, activations) as f32;
+                    let weights = &self.quantised.output.as_chunks().0[2 * label.bucket + side];
+                    readings[side] = activate(&sums, weights, activations);
                 }
-                self.outputs.push(output / (ACTIVATION * ACTIVATION * WEIGHT));
+                self.readings.push(readings);
             }
         }
     }
@@ -157,9 +165,11 @@ impl Tile {
         for lesson in lessons {
             for (index, mistake) in lesson.mistakes.iter().enumerate() {
                 for (side, activations) in self.activations[mistake.sample].iter().enumerate() {
-                    let weights = self.learnt.output[mistake.bucket][side].values();
-                    let (output, hidden) = (&mut output[mistake.bucket][side], &mut hidden[2 * index + side]);
-                    pass_back(mistake.error, activations, weights, output, bias, hidden);
+                    let view = 2 * mistake.bucket + side;
+                    let weights = &self.learnt.output.as_chunks().0[view];
+                    let (output, hidden) =
+                        (&mut output.as_chunks_mut().0[view], &mut hidden[2 * index + side]);
+                    pass_back(lesson.errors[index][side], activations, weights, output, bias, hidden);
                 }
             }
             for (gradient, views) in
@@ -185,9 +195,7 @@ impl Tile {
             self.quantise_piece_square(index);
         }
         self.learnt.bias.update(&take(&mut self.gradients.bias), step, BIAS_LIMIT);
-        for (weights, gradient) in
-            self.learnt.output.as_flattened_mut().iter_mut().zip(self.gradients.output.as_flattened_mut())
-        {
+        for (weights, gradient) in self.learnt.output.iter_mut().zip(&mut self.gradients.output) {
             weights.update(&take(gradient), step, OUTPUT_LIMIT);
         }
         self.quantise_bias_and_output();
@@ -212,33 +220,45 @@ fn add_rows(network: &Quantised, features: &[u16]) -> [i16; WIDTH] {
     sums
 }
 
-/// Computes one view's activations, and returns their part of the output.
+/// Computes one view's activations, and returns their part of its readings.
 #[inline(never)]
-fn activate(sums: &[i16; WIDTH], weights: &[i16; WIDTH], activations: &mut [u8; WIDTH]) -> i32 {
-    let mut output = 0i32;
+fn activate(
+    sums: &[i16; WIDTH],
+    weights: &[[i16; WIDTH]; READINGS],
+    activations: &mut [u8; WIDTH],
+) -> [f32; READINGS] {
+    let mut squares = [0; WIDTH];
     for i in 0..WIDTH {
         let clipped = sums[i].clamp(0, ACTIVATION_ONE);
         activations[i] = clipped as u8;
-        output = output.wrapping_add(i32::from(clipped.wrapping_mul(weights[i])) * i32::from(clipped));
+        squares[i] = clipped * clipped;
     }
-    output
+    from_fn(|reading| dot(&squares, &weights[reading]) as f32 * READING_ONE.recip())
 }
 
-/// Takes one view's error back through the output layer and the squared, clipped activation.
+#[inline(never)]
+fn dot(squares: &[i16; WIDTH], weights: &[i16; WIDTH]) -> i32 {
+    (0..WIDTH).fold(0, |sum, i| sum.wrapping_add(i32::from(squares[i]) * i32::from(weights[i])))
+}
+
+/// Takes one view's errors back through the readings and the squared, clipped activation.
 #[inline(never)]
 fn pass_back(
-    error: f32,
+    errors: [f32; READINGS],
     activations: &[u8; WIDTH],
-    weights: &[f32; WIDTH],
-    output: &mut [f32; WIDTH],
+    weights: &[Parameters<WIDTH>; READINGS],
+    output: &mut [[f32; WIDTH]; READINGS],
     bias: &mut [f32; WIDTH],
     hidden: &mut [u32; HALF],
 ) {
     let mut unit = |i: usize| {
         let value = f32::from(activations[i]) * (1.0 / ACTIVATION);
-        output[i] += error * value * value;
-        let gradient =
-            if activations[i] == ACTIVATION_ONE as u8 { 0.0 } else { 2.0 * error * value * weights[i] };
+        let (square, mut blame) = (value * value, 0.0);
+        for (reading, error) in errors.into_iter().enumerate() {
+            output[reading][i] = error.mul_add(square, output[reading][i]);
+            blame = error.mul_add(weights[reading].values()[i], blame);
+        }
+        let gradient = if activations[i] == ACTIVATION_ONE as u8 { 0.0 } else { 2.0 * value * blame };
         bias[i] += gradient;
         gradient.to_bits()
     };

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use tabiya::training::{exchange_gain, wins_at_least};
 use tabiya_rules::{Move, MoveSet, Position};
 
+use super::Teacher;
 use crate::data::{MAX_CENTIPAWNS, Sample};
 use crate::label::is_over;
 
@@ -31,8 +32,6 @@ const TAKEBACK_PLIES: RangeInclusive<usize> = 4..=14;
 /// Only half of the positions beyond this are kept: the search needs precision near the balance.
 const LOPSIDED_CP: i32 = 300;
 const MAX_TURNS: u32 = 220;
-
-type Teacher<'a> = &'a mut dyn FnMut(&Position) -> i32;
 
 struct Playout<'a> {
     teacher: Teacher<'a>,

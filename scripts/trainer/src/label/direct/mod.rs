@@ -3,19 +3,49 @@
 mod evaluator;
 mod game;
 mod network;
+mod trees;
 
 use anyhow::Result;
 use fastrand::Rng;
+use tabiya::training::Student;
 use tabiya_rules::Position;
 
-use super::Labeller;
+use super::{Labeller, openings};
 use crate::data::Sample;
 pub use evaluator::Evaluator;
 pub use network::TeacherNetwork;
 
+/// The teacher's centipawns for the side to move.
+type Teacher<'a> = &'a mut dyn FnMut(&Position) -> i32;
+
 impl Labeller for Evaluator<'_> {
-    fn play(&mut self, start: Position, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        game::play(start, &mut |position| self.centipawns(position), rng, samples);
+    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
+        game::play(openings::random_start(rng), &mut |position| self.centipawns(position), rng, samples);
         Ok(())
+    }
+}
+
+/// Tabiya plays, and the teacher scores the positions in its search trees.
+pub struct Tutor<'a> {
+    teacher: Evaluator<'a>,
+    student: Student,
+}
+
+impl<'a> Tutor<'a> {
+    pub fn new(network: &'a TeacherNetwork) -> Result<Self> {
+        Ok(Self { teacher: Evaluator::new(network), student: Student::new().map_err(anyhow::Error::msg)? })
+    }
+}
+
+impl Labeller for Tutor<'_> {
+    fn forget(&mut self) -> Result<()> {
+        self.student.forget();
+        Ok(())
+    }
+
+    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
+        let (start, teacher) =
+            (openings::random_opening(rng), &mut |position: &_| self.teacher.centipawns(position));
+        trees::play(start, &mut self.student, teacher, rng, samples)
     }
 }

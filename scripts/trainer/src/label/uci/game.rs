@@ -40,7 +40,7 @@ pub fn play(start: Position, players: &mut Players, rng: &mut Rng, samples: &mut
         decided_searches = if line.centipawns.abs() > DECIDED_CP { decided_searches + 1 } else { 0 };
         game.play_on(line.first_move)?;
         for _ in 0..rng.u32(STUDENT_SEARCHES) {
-            let line = players.student.best_line(&game, rng.u64(STUDENT_NODES));
+            let line = players.student.search(&game, rng.u64(STUDENT_NODES)).line;
             line.into_iter().take(STUDENT_PLIES).try_for_each(|mv| game.play_on(mv))?;
         }
     }

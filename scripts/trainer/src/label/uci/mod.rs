@@ -8,9 +8,8 @@ use std::path::Path;
 use anyhow::Result;
 use fastrand::Rng;
 use tabiya::training::Student;
-use tabiya_rules::Position;
 
-use super::Labeller;
+use super::{Labeller, openings};
 use crate::data::Sample;
 use teacher::Teacher;
 
@@ -32,7 +31,7 @@ impl Labeller for Players {
         self.teacher.forget()
     }
 
-    fn play(&mut self, start: Position, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        game::play(start, self, rng, samples)
+    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
+        game::play(openings::random_start(rng), self, rng, samples)
     }
 }
