@@ -9,6 +9,8 @@ impl Progress {
         let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len}, ETA {eta} {msg}");
         let bar =
             ProgressBar::new(total).with_style(style.expect("the template is valid")).with_position(done);
+        // Without the tick, the work of an earlier run would count towards this one's rate.
+        bar.tick();
         bar.reset_eta();
         Self(bar)
     }
@@ -25,5 +27,19 @@ impl Progress {
         } else {
             bar.set_message(message.to_owned());
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn resumed_work_does_not_count_towards_the_rate() {
+        let progress = Progress::new(1 << 50, 1 << 51);
+        std::thread::sleep(std::time::Duration::from_millis(2));
+        progress.advance(1);
+        progress.0.tick();
+        assert!(progress.0.per_sec() < 1e6, "{}", progress.0.per_sec());
     }
 }
