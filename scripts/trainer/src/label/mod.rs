@@ -36,6 +36,9 @@ pub struct Options {
     /// Number of shards that the folder should hold.
     #[arg(long, default_value_t = 400)]
     shards: u64,
+    /// The number of the first shard. A shard's number seeds its games, so new numbers give new games.
+    #[arg(long, default_value_t = 0)]
+    first_shard: u32,
     /// Positions in a shard.
     #[arg(long, default_value_t = 250_000)]
     shard_size: usize,
@@ -62,8 +65,8 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     std::fs::create_dir_all(&options.data)
         .with_context(|| format!("cannot create {}", options.data.display()))?;
-    let missing: Vec<_> =
-        (0..options.shards).filter(|&n| !data::shard_path(&options.data, n).exists()).collect();
+    let numbers = (0..options.shards).map(|n| n + u64::from(options.first_shard));
+    let missing: Vec<_> = numbers.filter(|&n| !data::shard_path(&options.data, n).exists()).collect();
     let size = options.shard_size as u64;
     let progress = Progress::new((options.shards - missing.len() as u64) * size, options.shards * size);
     let queue = Mutex::new(missing.into_iter());
