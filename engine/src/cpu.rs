@@ -43,6 +43,15 @@ impl Cpu {
         self.0
     }
 
+    /// Whether there are 32 registers of 512 bits.
+    #[inline(always)]
+    pub(crate) fn has_wide_vectors(self) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        return self.0 == Level::Avx512;
+        #[cfg(not(target_arch = "x86_64"))]
+        false
+    }
+
     /// Runs `work` with POPCNT, BMI and AVX2 if the machine has them. `work` is compiled once with and once
     /// without, so it and all that matters inside it must be `#[inline(always)]`.
     #[inline(always)]

@@ -66,7 +66,7 @@ pub(crate) fn has_room_for(bytes: usize) -> bool {
 
 /// Starts loading `value` into the cache.
 #[inline(always)]
-pub(crate) fn prefetch<T>(value: &T) {
+pub fn prefetch<T>(value: &T) {
     #[cfg(target_arch = "x86_64")]
     // SAFETY: every x86-64 CPU has SSE, and a prefetch has no visible effect.
     unsafe {

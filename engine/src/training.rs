@@ -1,17 +1,42 @@
 //! What the trainer needs from the engine. It is no part of the public interface.
 
+use once_cell::sync::Lazy;
 use tabiya_rules::{Game, Move, Position};
 
-pub use crate::eval::features::*;
 pub use crate::eval::head::*;
+pub use crate::eval::inputs::*;
 pub use crate::eval::network::*;
+pub use crate::eval::simd::{Inputs, LANES, QuadWeights};
 pub use crate::eval::wdl::EVEN_ODDS_UNITS;
+pub use crate::memory::prefetch;
 pub use crate::search::see::{gain as exchange_gain, wins_at_least};
 
 use crate::cpu::Cpu;
 use crate::engine::Engine;
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, simd};
 use crate::search::{Limits, Request, Signals};
+
+static CPU: Lazy<Cpu> = Lazy::new(Cpu::best);
+
+/// The engine's kernel for a layer whose inputs are mostly zero.
+#[inline(always)]
+pub fn sparse_layer<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[i32; LANES]; N] {
+    simd::sparse_layer(*CPU, inputs, weights)
+}
+
+/// A head's sparse units.
+#[inline(always)]
+pub fn sparse_units(head: &Head, products: &Products) -> [f32; SPARSE] {
+    head.sparse_units(*CPU, products)
+}
+
+/// The weights in a network file, or `None` if it is of an earlier version, with another shape.
+pub fn read_weights(file: &[u8]) -> Result<Option<Box<Weights>>, NetworkError> {
+    let Network::Current(weights) = Network::from_bytes(file)? else { return Ok(None) };
+    let mut copy = bytemuck::zeroed_box::<Weights>();
+    bytemuck::bytes_of_mut(&mut *copy).copy_from_slice(bytemuck::bytes_of(&**weights));
+    Ok(Some(copy))
+}
 
 /// What a network file says about each position, in the search's units.
 pub fn evaluate_with(file: &[u8], positions: &[Position]) -> Result<Vec<i32>, String> {

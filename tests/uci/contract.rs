@@ -127,24 +127,6 @@ fn a_line_over_a_megabyte_is_refused_and_a_long_game_is_not() {
 }
 
 #[test]
-fn a_damaged_network_is_refused_and_a_sound_one_is_used() {
-    let (folder, mut engine) = (tempfile::tempdir().unwrap(), Process::engine());
-    let (path, embedded) = (folder.path().join("a net.nnue"), engine.sync("eval").0);
-    let load = format!("setoption name EvalFile value {}", path.display());
-    let mut weights = bytemuck::zeroed_box::<tabiya::training::Weights>();
-    weights.output_bias.fill(30.0);
-    let file = weights.to_file();
-
-    std::fs::write(&path, &file[..file.len() / 2]).unwrap();
-    assert!(engine.sync(&load).has_error());
-    assert_eq!(engine.sync("eval").0, embedded);
-    std::fs::write(&path, file).unwrap();
-    assert!(!engine.sync(&load).has_error());
-    assert_ne!(engine.sync("eval").0, embedded);
-    assert_eq!(engine.sync("setoption name EvalFile value <empty> / eval").0, embedded);
-}
-
-#[test]
 fn the_debug_log_holds_both_directions() {
     let (folder, mut engine) = (tempfile::tempdir().unwrap(), Process::engine());
     let path = folder.path().join("uci.log");

@@ -3,3 +3,4 @@
 mod contract;
 mod faults;
 mod mangled;
+mod networks;

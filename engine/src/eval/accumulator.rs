@@ -1,113 +1,57 @@
-//! The hidden layer along the search path, updated only when a position is evaluated.
+//! The first layer along the search path, updated only when a position is evaluated.
 
-use tabiya_rules::{Color, Move, Piece, Position, Role, Square};
+use bytemuck::Zeroable;
+use tabiya_rules::{Color, Position};
 
-use super::features::View;
+use super::inputs::{Board, InputList, View};
 use super::network::{HIDDEN, InputRow, Row, Weights};
-use super::refresh::RefreshCache;
+use crate::cpu::Cpu;
 use crate::score::MAX_PLY;
 
-type Placement = (Piece, Square);
+/// Updating through more plies than this costs more than starting afresh.
+const LONGEST_CATCH_UP: usize = 4;
 
-/// What a move does to the board.
-#[derive(Clone, Copy)]
-struct Change {
-    lifted: Placement,
-    dropped: Placement,
-    /// The victim, or the rook in castling.
-    also_lifted: Option<Placement>,
-    also_dropped: Option<Placement>,
-}
-
-impl Change {
-    const NONE: Self = {
-        let nothing = (Piece::WhiteKing, Square::A1);
-        Self { lifted: nothing, dropped: nothing, also_lifted: None, also_dropped: None }
-    };
-
-    #[inline(always)]
-    fn new(position: &Position, piece: Piece, mv: Move) -> Self {
-        let lifted = (piece, mv.from());
-        let also_lifted = position.piece_at(mv.capture_square()).map(|other| (other, mv.capture_square()));
-        if mv.is_castling() {
-            let (king_to, rook_to) = mv.castling_destinations();
-            let also_dropped = Some((Piece::new(piece.color(), Role::Rook), rook_to));
-            return Self { lifted, dropped: (piece, king_to), also_lifted, also_dropped };
-        }
-        let landed = mv.promotion().map_or(piece, |role| Piece::new(piece.color(), role));
-        Self { lifted, dropped: (landed, mv.to()), also_lifted, also_dropped: None }
-    }
-
-    #[inline(always)]
-    fn apply(&self, weights: &Weights, view: View, before: &Row, after: &mut Row) {
-        let row = |(piece, square): Placement| &weights.features[view.feature(piece, square)];
-        let (lifted, dropped) = (row(self.lifted), row(self.dropped));
-        match (self.also_lifted, self.also_dropped) {
-            (None, _) => combine(after, before, [dropped], [lifted]),
-            (Some(victim), None) => combine(after, before, [dropped], [lifted, row(victim)]),
-            (Some(rook), Some(castled)) => {
-                combine(after, before, [dropped, row(castled)], [lifted, row(rook)])
-            }
-        }
-    }
-}
-
-/// Copies, adds and subtracts in one pass, which the compiler vectorises.
-#[inline(always)]
-fn combine<const A: usize, const S: usize>(
-    result: &mut Row,
-    base: &Row,
-    add: [&InputRow; A],
-    subtract: [&InputRow; S],
-) {
-    for i in 0..HIDDEN {
-        let sum = add.iter().fold(base.0[i], |sum, row| sum.wrapping_add(row.0[i].into()));
-        result.0[i] = subtract.iter().fold(sum, |sum, row| sum.wrapping_sub(row.0[i].into()));
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Step {
-    change: Change,
-    views: [View; 2],
-    is_computed: [bool; 2],
+#[derive(Clone)]
+struct Frame {
+    rows: [Row; 2],
+    board: Board,
+    is_computed: bool,
 }
 
 pub(super) struct Accumulators {
-    steps: Box<[Step; MAX_PLY + 1]>,
-    rows: Box<[[Row; MAX_PLY + 1]; 2]>,
+    frames: Box<[Frame]>,
     top: usize,
-    cache: RefreshCache,
+    lists: Box<Lists>,
 }
 
-impl Step {
-    fn root(position: &Position) -> Self {
-        let views = Color::ALL.map(|color| View::new(color, position.king(color)));
-        Self { change: Change::NONE, views, is_computed: [false; 2] }
-    }
+#[derive(Default)]
+struct Lists {
+    on: InputList,
+    off: InputList,
 }
 
 impl Accumulators {
-    pub(super) fn new(weights: &Weights) -> Self {
-        let steps = Box::new([Step::root(&Position::start()); MAX_PLY + 1]);
-        Self { steps, rows: bytemuck::zeroed_box(), top: 0, cache: RefreshCache::new(weights) }
+    pub(super) fn new() -> Self {
+        let frame =
+            Frame { rows: Zeroable::zeroed(), board: Board::new(&Position::start()), is_computed: false };
+        Self { frames: vec![frame; MAX_PLY + 1].into(), top: 0, lists: Box::default() }
     }
 
     pub(super) fn reset(&mut self, root: &Position) {
         self.top = 0;
-        self.steps[0] = Step::root(root);
+        self.set_top(root);
     }
 
-    /// Notes that `piece` makes a move from `position`.
     #[inline(always)]
-    pub(super) fn push(&mut self, position: &Position, piece: Piece, mv: Move) {
-        let change = Change::new(position, piece, mv);
-        let mut views = self.steps[self.top].views;
-        if piece.role() == Role::King {
-            views[piece.color()] = View::new(piece.color(), change.dropped.1);
-        }
+    pub(super) fn push(&mut self, position: &Position) {
         self.top += 1;
-        self.steps[self.top] = Step { change, views, is_computed: [false; 2] };
+        self.set_top(position);
+    }
+
+    #[inline(always)]
+    fn set_top(&mut self, position: &Position) {
+        let frame = &mut self.frames[self.top];
+        (frame.board, frame.is_computed) = (Board::new(position), false);
     }
 
     #[inline(always)]
@@ -115,28 +59,100 @@ impl Accumulators {
         self.top -= 1;
     }
 
-    /// Brings one side's row up to `position`, which the pushed moves lead to.
+    /// White's and Black's rows for the end of the path.
     #[inline(always)]
-    pub(super) fn update(&mut self, weights: &Weights, position: &Position, color: Color) {
-        let (rows, view) = (&mut self.rows[color], self.steps[self.top].views[color]);
-        let mut start = self.top;
-        while !self.steps[start].is_computed[color] {
-            if start == 0 || self.steps[start - 1].views[color] != view {
-                self.cache.refresh(weights, position, view, &mut rows[self.top]);
-                self.steps[self.top].is_computed[color] = true;
-                return;
+    pub(super) fn rows(&mut self, cpu: Cpu, weights: &Weights) -> &[Row; 2] {
+        let nearby = self.top.saturating_sub(LONGEST_CATCH_UP)..self.top + 1;
+        let start = nearby.rev().find(|&ply| self.frames[ply].is_computed).unwrap_or_else(
+            #[inline(always)]
+            || {
+                // The parent comes first, since its other children will need it too.
+                let parent = self.top.saturating_sub(1);
+                self.frames[parent].rebuild(cpu, weights, &mut self.lists.on, [true; 2]);
+                parent
+            },
+        );
+        for ply in start..self.top {
+            if let [parent, child, ..] = &mut self.frames[ply..] {
+                child.follow(cpu, weights, parent, &mut self.lists);
             }
-            start -= 1;
         }
-        for ply in start + 1..self.top + 1 {
-            let (earlier, later) = rows.split_at_mut(ply);
-            self.steps[ply].change.apply(weights, view, &earlier[ply - 1], &mut later[0]);
-            self.steps[ply].is_computed[color] = true;
+        &self.frames[self.top].rows
+    }
+}
+
+impl Frame {
+    #[inline(always)]
+    fn follow(&mut self, cpu: Cpu, weights: &Weights, parent: &Self, Lists { on, off }: &mut Lists) {
+        let (views, before) = (View::both(&self.board), View::both(&parent.board));
+        off.fill_difference(&parent.board, &self.board, views);
+        on.fill_difference(&self.board, &parent.board, views);
+        let is_new = [views[0] != before[0], views[1] != before[1]];
+        for color in Color::ALL {
+            if !is_new[color] {
+                let (on, off) = (rows_of(weights, on, color), rows_of(weights, off, color));
+                combine(cpu, &mut self.rows[color], &parent.rows[color], on, off);
+            }
         }
+        if is_new != [false; 2] {
+            self.rebuild(cpu, weights, on, is_new);
+        }
+        self.is_computed = true;
     }
 
     #[inline(always)]
-    pub(super) fn row(&self, color: Color) -> &Row {
-        &self.rows[color][self.top]
+    fn rebuild(&mut self, cpu: Cpu, weights: &Weights, on: &mut InputList, is_wanted: [bool; 2]) {
+        on.fill(&self.board, View::both(&self.board));
+        for color in Color::ALL {
+            if is_wanted[color] {
+                let (on, off) = (rows_of(weights, on, color), std::iter::empty());
+                combine(cpu, &mut self.rows[color], &weights.hidden_bias, on, off);
+            }
+        }
+        self.is_computed = true;
+    }
+}
+
+#[inline(always)]
+fn rows_of<'a>(weights: &'a Weights, list: &'a InputList, color: Color) -> impl Rows<'a> {
+    list.as_slice().iter().map(move |inputs| &weights.inputs[usize::from(inputs[color])])
+}
+
+/// Rows of weights that can be gone through more than once.
+trait Rows<'a>: Iterator<Item = &'a InputRow> + Clone {}
+impl<'a, T: Iterator<Item = &'a InputRow> + Clone> Rows<'a> for T {}
+
+/// Copies, adds and subtracts in one pass, in blocks that just fit the registers.
+#[inline(always)]
+fn combine<'a>(cpu: Cpu, result: &mut Row, base: &Row, add: impl Rows<'a>, subtract: impl Rows<'a>) {
+    if cpu.has_wide_vectors() {
+        combine_blocks::<HIDDEN>(result, base, add, subtract);
+    } else {
+        combine_blocks::<{ HIDDEN / 2 }>(result, base, add, subtract);
+    }
+}
+
+#[inline(always)]
+fn combine_blocks<'a, const BLOCK: usize>(
+    result: &mut Row,
+    base: &Row,
+    add: impl Rows<'a>,
+    subtract: impl Rows<'a>,
+) {
+    for block in 0..HIDDEN / BLOCK {
+        let mut sums = base.0.as_chunks::<BLOCK>().0[block];
+        for row in add.clone() {
+            let weights = &row.0.as_chunks::<BLOCK>().0[block];
+            for i in 0..BLOCK {
+                sums[i] = sums[i].wrapping_add(weights[i].into());
+            }
+        }
+        for row in subtract.clone() {
+            let weights = &row.0.as_chunks::<BLOCK>().0[block];
+            for i in 0..BLOCK {
+                sums[i] = sums[i].wrapping_sub(weights[i].into());
+            }
+        }
+        result.0.as_chunks_mut::<BLOCK>().0[block] = sums;
     }
 }

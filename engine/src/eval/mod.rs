@@ -2,20 +2,18 @@
 
 mod accumulator;
 mod bare_king;
-pub(crate) mod features;
 pub(crate) mod head;
+pub(crate) mod inputs;
 pub(crate) mod network;
-mod refresh;
-mod simd;
+pub(crate) mod simd;
 pub(crate) mod wdl;
 
-use tabiya_rules::{Color, Move, Piece, Position};
+use tabiya_rules::Position;
 
 use crate::{cpu::Cpu, score::Score};
 use accumulator::Accumulators;
 pub(crate) use bare_king::is_known_win;
-use head::READINGS;
-use network::{Network, OUTPUT_ONE, READING_ONE};
+use network::{Network, OUTPUT_ONE};
 
 /// Evaluates the positions along one search path.
 pub(crate) struct Evaluator {
@@ -28,17 +26,17 @@ pub(crate) struct Evaluator {
 
 impl Evaluator {
     pub(crate) fn new(network: Network, cpu: Cpu) -> Self {
-        Self { accumulators: Accumulators::new(network.weights()), network, cpu, journal: None }
+        Self { accumulators: Accumulators::new(), network, cpu, journal: None }
     }
 
     pub(crate) fn reset(&mut self, root: &Position) {
         self.accumulators.reset(root);
     }
 
-    /// Follows a move that `piece` makes from `position`. A pass needs no call.
+    /// Follows a move to `position`. A pass needs no call.
     #[inline(always)]
-    pub(crate) fn push(&mut self, position: &Position, piece: Piece, mv: Move) {
-        self.accumulators.push(position, piece, mv);
+    pub(crate) fn push(&mut self, position: &Position) {
+        self.accumulators.push(position);
     }
 
     #[inline(always)]
@@ -67,19 +65,16 @@ impl Evaluator {
 
     #[inline(always)]
     fn forward(&mut self, position: &Position) -> i32 {
-        let weights = self.network.weights();
-        for color in Color::ALL {
-            self.accumulators.update(weights, position, color);
-        }
-        let (us, bucket) = (position.side_to_move(), features::output_bucket(position.occupied().count()));
-        let mut readings = [[0.0; READINGS]; 2];
-        for (view, color) in [us, !us].into_iter().enumerate() {
-            let sums = simd::read(self.cpu, self.accumulators.row(color), &weights.readings[bucket][view]);
-            for i in 0..READINGS {
-                readings[view][i] = sums[i] as f32 * READING_ONE.recip();
+        let output = match &self.network {
+            Network::Current(weights) => {
+                let (us, rows) = (position.side_to_move(), self.accumulators.rows(self.cpu, weights));
+                let products = head::multiply_halves([&rows[us], &rows[!us]]);
+                let head = &weights.heads[head::head_index(position.occupied().count())];
+                head.tail.apply(&head.sparse_units(self.cpu, &products))
             }
-        }
-        ((weights.heads[bucket].apply(&readings) + weights.output_bias[bucket]) * OUTPUT_ONE as f32) as i32
+            Network::Version1(weights) => weights.output(position),
+        };
+        (output * OUTPUT_ONE as f32) as i32
     }
 }
 
@@ -91,42 +86,62 @@ fn note(journal: &mut Vec<(Position, Score)>, position: &Position, score: Score)
 
 #[cfg(test)]
 mod tests {
+    use tabiya_rules::Move;
+
     use super::*;
 
+    const STARTS: [&str; 4] = [
+        "r3k2r/1P4p1/8/2pP3P/8/8/1p4P1/R3K2R w KQkq c6",
+        "1rk3r1/pppppppp/8/8/8/8/PPPPPPPP/1RK3R1 w GBgb",
+        "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq",
+        "4k3/pppppppp/8/P1P1P1P1/1q1Q4/8/8/5KR1 b G",
+    ];
+
+    /// A trained network has rows of zeros, which would hide a wrong update.
+    fn random_network(rng: &mut fastrand::Rng) -> Network {
+        let mut weights = bytemuck::zeroed_box::<network::Weights>();
+        weights.inputs.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = rng.i8(-9..=11));
+        for head in &mut weights.heads {
+            let bytes = bytemuck::bytes_of_mut(head);
+            bytemuck::cast_slice_mut(bytes).fill_with(|| rng.f32() / 16.0);
+        }
+        Network::from_bytes(&weights.to_file()).unwrap()
+    }
+
     #[test]
-    fn lazy_updates_match_a_fresh_scalar_evaluation() {
+    fn lazy_updates_match_a_scalar_rebuild_through_every_kind_of_move() {
         let mut rng = fastrand::Rng::with_seed(5);
-        let starts = [
-            "r3k2r/1P4p1/8/2pP3P/8/8/1p4P1/R3K2R w KQkq c6",
-            "1rk3r1/pppppppp/8/8/8/8/PPPPPPPP/1RK3R1 w GBgb",
-        ];
-        for cpu in Cpu::available() {
-            let mut evaluator = Evaluator::new(Network::embedded(), cpu);
-            for start in starts.repeat(12) {
-                let mut path: Vec<Position> = vec![start.parse().unwrap()];
-                evaluator.reset(&path[0]);
-                for _ in 0..100 {
-                    let position = path.last().unwrap().clone();
-                    if rng.u8(0..3) == 0 {
-                        let mut fresh = Evaluator::new(Network::embedded(), Cpu::available()[0]);
-                        fresh.reset(&position);
-                        assert_eq!(
-                            evaluator.network_output(&position),
-                            fresh.network_output(&position),
-                            "{position}"
-                        );
-                    }
-                    if let Some(mv) =
-                        rng.choice(position.legal_moves()).filter(|_| path.len() == 1 || rng.u8(0..5) > 1)
-                    {
-                        evaluator.push(&position, position.piece_at(mv.from()).unwrap(), mv);
-                        path.push(position.play_unchecked(mv));
-                    } else {
-                        evaluator.pop();
-                        path.pop();
-                    }
+        let (network, scalar) = (random_network(&mut rng), Cpu::available()[0]);
+        let Network::Current(weights) = &network else { unreachable!() };
+        let (mut fresh, mut played) = (Evaluator::new(network.clone(), scalar), Vec::new());
+        for (cpu, start) in Cpu::available().into_iter().flat_map(|cpu| STARTS.map(|start| (cpu, start))) {
+            let mut evaluator = Evaluator::new(network.clone(), cpu);
+            let mut path: Vec<Position> = vec![start.parse().unwrap()];
+            evaluator.reset(&path[0]);
+            for _ in 0..3000 {
+                let position = path.last().unwrap().clone();
+                if rng.u8(0..3) == 0 {
+                    fresh.reset(&position);
+                    assert_eq!(evaluator.network_output(&position), fresh.network_output(&position));
+                    let [ours, rebuilt] = [(&mut evaluator, cpu), (&mut fresh, scalar)]
+                        .map(|(evaluator, cpu)| evaluator.accumulators.rows(cpu, weights).map(|row| row.0));
+                    assert_eq!(ours, rebuilt, "{position}");
+                }
+                let moves = position.legal_moves();
+                let special = rng.choice(moves.iter().filter(|mv| !mv.is_normal()).collect::<Vec<_>>());
+                let mv = special.copied().filter(|_| rng.u8(0..3) == 0).or(rng.choice(moves));
+                if let Some(mv) = mv.filter(|_| path.len() == 1 || rng.usize(..40) > 14 + path.len() / 2) {
+                    path.push(position.play_unchecked(mv));
+                    evaluator.push(path.last().unwrap());
+                    played.push(mv);
+                } else {
+                    evaluator.pop();
+                    path.pop();
                 }
             }
         }
+        let kinds: [fn(Move) -> bool; 3] =
+            [Move::is_castling, Move::is_en_passant, |mv| mv.promotion().is_some()];
+        assert!(kinds.iter().all(|is_kind| played.iter().filter(|&&mv| is_kind(mv)).count() >= 5));
     }
 }

@@ -138,8 +138,8 @@ impl<'a> Searcher<'a> {
         self.nodes += 1;
         let frame = &mut self.stack[ply];
         (frame.played, frame.context) = (Some(played), Context::after(played));
-        self.evaluator.push(position, played.piece, played.mv);
         let child = position.play_unchecked(played.mv);
+        self.evaluator.push(&child);
         self.learnt.corrections.prefetch(&child, self.stack.last_moves(ply + 1));
         self.path.push(&child, false);
         child

@@ -68,6 +68,13 @@ impl Position {
         self.board[square]
     }
 
+    /// The piece on each square, for copying at once.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn squares(&self) -> &[Option<Piece>; 64] {
+        &self.board
+    }
+
     /// The squares that hold a piece.
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {

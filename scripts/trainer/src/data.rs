@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use tabiya::training::wins_at_least;
-use tabiya_rules::{Bitboard, Color, MoveSet, Piece, Position, Role, Square};
+use tabiya_rules::{Bitboard, Color, MoveSet, Piece, Position, Square};
 
 const MAGIC: [u8; 8] = *b"TABIYADT";
 const VERSION: u32 = 1;
@@ -43,17 +43,13 @@ impl Sample {
         Self { occupied: occupied.0, pieces, centipawns }
     }
 
-    pub fn piece_count(&self) -> u32 {
-        self.occupied.count_ones()
+    /// The output that the network should give.
+    pub fn target(&self) -> f32 {
+        f32::from(self.centipawns) / CENTIPAWNS_PER_OUTPUT
     }
 
-    /// Where a king stands, or a1 in a damaged sample that has none.
-    pub fn king(&self, color: Color) -> Square {
-        const ONES: u128 = u128::MAX / 15;
-        // The subtraction borrows first from the lowest nibble that the comparison has left zero.
-        let differences = u128::from_le_bytes(self.pieces) ^ (ONES * Piece::new(color, Role::King) as u128);
-        let slot = (differences.wrapping_sub(ONES) & !differences & ONES << 3).trailing_zeros() / 4;
-        Bitboard(self.occupied).into_iter().nth(slot as usize).unwrap_or(Square::A1)
+    pub fn piece_count(&self) -> u32 {
+        self.occupied.count_ones()
     }
 
     pub fn placements(&self) -> impl Iterator<Item = (Square, Piece)> {
@@ -149,7 +145,6 @@ mod tests {
         let sample = Sample::new(&"4k2r/8/8/8/8/8/P7/1K6 b".parse().unwrap(), 7);
         let seen: Position = "1k6/p7/8/8/8/8/8/4K2R w".parse().unwrap();
         assert!(sample.placements().eq(seen.placements()));
-        assert_eq!(Color::ALL.map(|color| sample.king(color)), [Square::E1, Square::B8]);
     }
 
     #[test]

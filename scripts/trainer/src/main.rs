@@ -17,6 +17,8 @@ enum Command {
     Import(import::Options),
     /// Train a network on labelled positions.
     Train(train::Options),
+    /// Make a network file of a checkpoint.
+    Convert(train::convert::Options),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -24,5 +26,6 @@ fn main() -> anyhow::Result<()> {
         Command::Label(options) => label::run(&options),
         Command::Import(options) => import::run(&options),
         Command::Train(options) => train::run(&options),
+        Command::Convert(options) => train::convert::run(&options),
     }
 }

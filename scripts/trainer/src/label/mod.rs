@@ -1,6 +1,7 @@
 //! Labelling: a teacher engine plays quick games, and every position that it scores becomes a sample.
 
 mod direct;
+mod feed;
 mod openings;
 mod uci;
 
@@ -14,6 +15,7 @@ use tabiya_rules::Position;
 use crate::data::{self, Sample};
 use crate::progress::Progress;
 use direct::{Evaluator, TeacherNetwork, Tutor};
+pub use feed::Feed;
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
 const STALLED_PLIES: u32 = 30;
@@ -45,7 +47,7 @@ pub struct Options {
     /// The UCI engine that scores the positions. It needs the options MultiPV and UCI_Chess960.
     #[arg(long, default_value = DEFAULT_TEACHER)]
     teacher: PathBuf,
-    /// Label with the network that Stockfish 15.1 writes on `export_net`, which is far quicker than UCI.
+    /// Label with the big network of Stockfish 17.1, or the network of 15.1, which is far quicker than UCI.
     #[arg(long, conflicts_with_all = ["teacher", "lines", "depth"])]
     teacher_network: Option<PathBuf>,
     /// Let Tabiya play, and label the positions that its search evaluates.
@@ -79,7 +81,10 @@ pub fn run(options: &Options) -> Result<()> {
             None => Box::new(uci::Players::start(&options.teacher, options.lines, options.depth)?),
         };
         while let Some(number) = next_shard() {
-            label_shard(options, number, &mut *labeller, &progress)?;
+            let (samples, games) = play_games(&mut *labeller, number, options.shard_size)?;
+            data::write_shard(&data::shard_path(&options.data, number), games, &samples)?;
+            progress.advance(size);
+            progress.note(&format!("shard {number} has {games} games"));
         }
         Ok(())
     };
@@ -89,25 +94,16 @@ pub fn run(options: &Options) -> Result<()> {
     })
 }
 
-/// A shard depends only on its number, which seeds its games.
-fn label_shard(
-    options: &Options,
-    number: u64,
-    labeller: &mut dyn Labeller,
-    progress: &Progress,
-) -> Result<()> {
-    let mut rng = Rng::with_seed(number);
-    let (mut samples, mut games) = (Vec::new(), 0);
+/// At least `size` samples, which depend only on the seed, and the number of their games.
+fn play_games(labeller: &mut dyn Labeller, seed: u64, size: usize) -> Result<(Vec<Sample>, u32)> {
+    let (mut rng, mut samples, mut games) = (Rng::with_seed(seed), Vec::new(), 0);
     labeller.forget()?;
-    while samples.len() < options.shard_size {
+    while samples.len() < size {
         let before = samples.len();
         labeller.play(&mut rng, &mut samples)?;
         games += u32::from(samples.len() > before);
-        progress.advance((samples.len() - before) as u64);
     }
-    data::write_shard(&data::shard_path(&options.data, number), games, &samples)?;
-    progress.note(&format!("shard {number} has {games} games"));
-    Ok(())
+    Ok((samples, games))
 }
 
 fn is_over(position: &Position) -> bool {

@@ -1,37 +1,36 @@
-//! The AdamW optimiser.
+//! The AdamW optimiser: in full for the heads, and with less state for the first layer's many rows.
 
 use bytemuck::{Pod, Zeroable};
+use wide::f32x16;
+
+use super::tile::WIDTH;
 
 const MEAN_DECAY: f32 = 0.9;
-const SQUARE_DECAY: f32 = 0.999;
-const WEIGHT_DECAY: f32 = 0.01;
+const SQUARE_DECAY: f32 = 0.995;
 const EPSILON: f32 = 1e-8;
 /// Added to every gradient, so that the moments of unused weights never decay into slow denormals.
 const GRADIENT_FLOOR: f32 = 1e-15;
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    pub number: u64,
+    pub rate: f32,
+    pub decay: f32,
+}
+
+impl Step {
+    /// The same step, with the rate multiplied.
+    pub fn hastened(self, factor: f32) -> Self {
+        Self { rate: self.rate * factor, ..self }
+    }
+}
 
 /// `N` weights with their running moments.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
 pub struct Parameters<const N: usize>([[f32; N]; 3]);
 
-pub struct Step {
-    rate: f32,
-    corrected_rate: f32,
-}
-
-impl Step {
-    /// Step number `number`, from 0, at this learning rate.
-    pub fn new(number: u64, rate: f32) -> Self {
-        let filled = |decay: f32| 1.0 - decay.powf(number as f32 + 1.0);
-        Self { rate, corrected_rate: rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY) }
-    }
-}
-
 impl<const N: usize> Parameters<N> {
-    pub fn new(values: [f32; N]) -> Self {
-        Self([values, [0.0; N], [0.0; N]])
-    }
-
     pub fn values(&self) -> &[f32; N] {
         &self.0[0]
     }
@@ -40,14 +39,58 @@ impl<const N: usize> Parameters<N> {
         &mut self.0[0]
     }
 
-    #[inline(always)]
-    pub fn update(&mut self, gradients: &[f32; N], step: &Step, limit: f32) {
+    pub fn update(&mut self, gradients: &[f32; N], step: Step, limit: f32) {
+        let filled = |decay: f32| 1.0 - decay.powf(step.number as f32 + 1.0);
+        let rate = step.rate * filled(SQUARE_DECAY).sqrt() / filled(MEAN_DECAY);
         let [values, means, squares] = &mut self.0;
         for (i, gradient) in gradients.iter().map(|gradient| gradient + GRADIENT_FLOOR).enumerate() {
             means[i] = MEAN_DECAY * means[i] + (1.0 - MEAN_DECAY) * gradient;
             squares[i] = SQUARE_DECAY * squares[i] + (1.0 - SQUARE_DECAY) * gradient * gradient;
-            let change = step.corrected_rate * means[i] / (squares[i].sqrt() + EPSILON);
-            values[i] = (values[i] * (1.0 - step.rate * WEIGHT_DECAY) - change).clamp(-limit, limit);
+            let change = rate * means[i] / (squares[i].sqrt() + EPSILON);
+            values[i] = (values[i] * (1.0 - step.rate * step.decay) - change).clamp(-limit, limit);
         }
     }
+}
+
+/// One input's weights in one tile. Memory traffic bounds the speed of training, so the first moments have sixteen bits,
+/// the row has one second moment, and time passes for it only in the batches that use it.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct LearningRow {
+    square: f32,
+    /// How far `square` has come from its start at zero.
+    filled: f32,
+    means: [u16; WIDTH],
+    pub values: [f32; WIDTH],
+}
+
+impl LearningRow {
+    /// The units' gradients must be of one scale.
+    #[inline(always)]
+    pub fn update(&mut self, gradients: &[f32; WIDTH], step: Step, limit: f32) {
+        let vectors = gradients.as_chunks().0.iter().map(|&chunk| f32x16::new(chunk));
+        let square = vectors.fold(f32x16::ZERO, |sum, vector| vector.mul_add(vector, sum)).reduce_add();
+        self.square += (1.0 - SQUARE_DECAY) * (square / WIDTH as f32 - self.square);
+        self.filled += (1.0 - SQUARE_DECAY) * (1.0 - self.filled);
+        let weight = (1.0 - MEAN_DECAY) * (self.filled / (self.square + EPSILON)).sqrt();
+        let kept = 1.0 - step.rate * step.decay;
+        for (i, gradient) in gradients.iter().enumerate() {
+            let mean = MEAN_DECAY * f32::from_bits(u32::from(self.means[i]) << 16)
+                + (weight * gradient + GRADIENT_FLOOR);
+            self.means[i] = (mean.to_bits() >> 16) as u16;
+            self.values[i] = within(self.values[i] * kept - step.rate * mean, limit);
+        }
+    }
+}
+
+/// Unlike `f32::clamp`, this needs no check of the limit.
+#[inline(always)]
+pub fn within(value: f32, limit: f32) -> f32 {
+    (if value.abs() < limit { value.abs() } else { limit }).copysign(value)
+}
+
+/// Adding 1.5 x 2^23 leaves the nearest integer in the low bits. Unlike a saturating cast, this vectorises.
+#[inline(always)]
+pub fn to_byte(value: f32) -> i8 {
+    (within(value, i8::MAX.into()) + 12_582_912.0).to_bits() as i8
 }

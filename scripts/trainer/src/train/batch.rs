@@ -1,130 +1,119 @@
-//! Samples decoded into the lists of inputs that the two passes read.
+//! A batch of samples, decoded into the lists that the first layer's two passes read.
 
-use tabiya::training::{FEATURES, PIECE_SQUARES, Readings, View, output_bucket};
-use tabiya_rules::{Color, Piece, Square};
+use rayon::prelude::*;
+use tabiya::training::{Board, INPUTS, InputList, View, head_index};
 
-use crate::data::{CENTIPAWNS_PER_OUTPUT, Sample};
+use crate::data::Sample;
 
-/// Samples in a chunk: few enough that their gradients for one tile stay in the L2 cache.
-pub const CHUNK: usize = 1024;
+/// A sample's place in a batch has sixteen bits.
+pub const BATCH: usize = 16_384;
+const PART: usize = 2048;
 
-/// Lists of small numbers, stored end to end.
+#[derive(Default)]
+pub struct Batch {
+    /// By the number of pieces, so that each head's are together, and loops over their inputs are predicted.
+    samples: Vec<Sample>,
+    parts: Vec<Lists<[u16; 2]>>,
+    /// Whether each sample is learnt from.
+    is_kept: Vec<bool>,
+    /// For the mover's view and the opponent's, by input: the samples kept that have it on.
+    users: [Lists<u16>; 2],
+}
+
+/// Lists, stored end to end.
 #[derive(Clone, Default)]
-pub struct Lists {
-    items: Vec<u16>,
+struct Lists<T> {
+    items: Vec<T>,
     /// Where each list begins, and then the end of the last.
     starts: Vec<u32>,
 }
 
-impl Lists {
-    fn clear(&mut self) {
-        self.items.clear();
-        self.starts.clear();
-        self.starts.push(0);
-    }
-
-    fn push(&mut self, list: impl Iterator<Item = usize>) {
-        self.items.extend(list.map(|item| item as u16));
-        self.starts.push(self.items.len() as u32);
-    }
-
+impl<T> Lists<T> {
     #[inline(always)]
-    pub fn get(&self, list: usize) -> &[u16] {
+    fn get(&self, list: usize) -> &[T] {
         &self.items[self.starts[list] as usize..self.starts[list + 1] as usize]
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = &[u16]> {
+    fn iter(&self) -> impl Iterator<Item = &[T]> + Clone {
         self.starts.windows(2).map(|range| &self.items[range[0] as usize..range[1] as usize])
     }
-
-    /// Makes list `n`, for each `n` below `count`, name those of `lists` that hold `n`.
-    fn invert<'a>(&mut self, lists: impl Iterator<Item = &'a [u16]> + Clone, count: usize) {
-        // A counting sort, in which each list's cursor runs from its end down to its start.
-        self.starts.clear();
-        self.starts.resize(count + 1, 0);
-        lists.clone().flatten().for_each(|&item| self.starts[usize::from(item)] += 1);
-        let mut total = 0;
-        for start in &mut self.starts {
-            total += *start;
-            *start = total;
-        }
-        self.items.resize(total as usize, 0);
-        for (index, list) in lists.enumerate() {
-            for &item in list {
-                let cursor = &mut self.starts[usize::from(item)];
-                *cursor -= 1;
-                self.items[*cursor as usize] = index as u16;
-            }
-        }
-    }
 }
 
-#[derive(Clone, Copy)]
-pub struct Label {
-    pub bucket: usize,
-    pub target: f32,
-}
-
-/// Samples for the forward pass. List `2 x sample + side` has the inputs that are on in that side's view.
-#[derive(Clone, Default)]
-pub struct Chunk {
-    pub labels: Vec<Label>,
-    pub features: Lists,
-}
-
-impl Chunk {
+impl Batch {
     pub fn fill(&mut self, samples: &[Sample]) {
-        self.labels.clear();
-        self.features.clear();
-        for sample in samples {
-            let target = f32::from(sample.centipawns) / CENTIPAWNS_PER_OUTPUT;
-            self.labels.push(Label { bucket: output_bucket(sample.piece_count()), target });
-            let (mut placements, mut count) = ([(Square::A1, Piece::WhiteKing); 32], 0);
-            sample.placements().for_each(|placement| (placements[count], count) = (placement, count + 1));
-            for view in views(sample) {
-                self.features
-                    .push(placements[..count].iter().map(|&(square, piece)| view.feature(piece, square)));
-            }
+        assert!(samples.len() <= BATCH);
+        samples.clone_into(&mut self.samples);
+        self.samples.sort_unstable_by_key(Sample::piece_count);
+        self.is_kept = vec![false; samples.len()];
+        self.parts.resize(samples.len().div_ceil(PART), Lists::default());
+        let parts = self.parts.par_iter_mut().zip(self.samples.par_chunks(PART));
+        parts.for_each(|(part, samples)| list_inputs(samples, part));
+    }
+
+    /// Each sample's inputs, as the mover and the opponent see them.
+    pub fn inputs(&self) -> impl Iterator<Item = &[[u16; 2]]> + Clone {
+        self.parts.iter().flat_map(Lists::iter)
+    }
+
+    /// Each head's samples, with the marks for those that it keeps.
+    pub fn by_head(&mut self) -> impl Iterator<Item = (&[Sample], &mut [bool])> {
+        let (mut samples, mut is_kept) = (&self.samples[..], &mut self.is_kept[..]);
+        (0..).map_while(move |head| {
+            let count = samples.partition_point(|sample| head_index(sample.piece_count()) == head);
+            samples.split_off(..count).zip(is_kept.split_off_mut(..count))
+        })
+    }
+
+    /// The places of the samples kept.
+    pub fn kept(&self) -> impl Iterator<Item = usize> {
+        (0..self.is_kept.len()).filter(|&sample| self.is_kept[sample])
+    }
+
+    pub fn sort_by_input(&mut self) {
+        let samples = self.inputs().zip(0..).filter(|&(_, sample)| self.is_kept[usize::from(sample)]);
+        let (kept, mut users): (Vec<_>, _) = (samples.collect(), [Lists::default(), Lists::default()]);
+        users.par_iter_mut().enumerate().for_each(|(side, users)| invert(&kept, side, users));
+        self.users = users;
+    }
+
+    /// The samples kept that have this input on: in the mover's view, and in the opponent's.
+    #[inline(always)]
+    pub fn users(&self, input: usize) -> [&[u16]; 2] {
+        [self.users[0].get(input), self.users[1].get(input)]
+    }
+}
+
+#[inline(never)]
+fn list_inputs(samples: &[Sample], lists: &mut Lists<[u16; 2]>) {
+    let mut list = InputList::default();
+    lists.items.clear();
+    lists.starts = vec![0];
+    for sample in samples {
+        let board = Board::from_placements(sample.placements());
+        list.fill(&board, View::both(&board));
+        lists.items.extend_from_slice(list.as_slice());
+        lists.starts.push(lists.items.len() as u32);
+    }
+}
+
+/// A counting sort, in which each input's cursor runs from the end of its list down to the start.
+#[inline(never)]
+fn invert(samples: &[(&[[u16; 2]], u16)], side: usize, users: &mut Lists<u16>) {
+    let (mut starts, mut total) = (vec![0; INPUTS + 1], 0);
+    for (inputs, _) in samples {
+        inputs.iter().for_each(|input| starts[usize::from(input[side])] += 1);
+    }
+    for start in &mut starts {
+        total += *start;
+        *start = total;
+    }
+    let mut items = vec![0; total as usize];
+    for &(inputs, sample) in samples.iter().rev() {
+        for input in inputs {
+            let cursor = &mut starts[usize::from(input[side])];
+            *cursor -= 1;
+            items[*cursor as usize] = sample;
         }
     }
-}
-
-fn views(sample: &Sample) -> [View; 2] {
-    Color::ALL.map(|color| View::new(color, sample.king(color)))
-}
-
-/// Puts like samples together, so that they find their weights in the cache and their loops are predicted.
-pub fn cluster(samples: &mut [Sample]) {
-    let king_bucket = |view: View| (view.feature(Piece::WhitePawn, Square::A1) / PIECE_SQUARES) as u32;
-    samples.sort_by_cached_key(|sample| {
-        let [ours, theirs] = views(sample).map(king_bucket);
-        ours << 16 | theirs << 8 | sample.piece_count()
-    });
-}
-
-/// A sample to learn from: its place in the batch, and the loss's gradient with respect to its output.
-#[derive(Clone, Copy)]
-pub struct Mistake {
-    pub sample: usize,
-    pub bucket: usize,
-    pub error: f32,
-}
-
-/// Samples for the backward pass. Each input has a list of the views (2 x mistake + side) in which it is on.
-#[derive(Clone, Default)]
-pub struct Lesson {
-    pub mistakes: Vec<Mistake>,
-    /// For each mistake, the gradient with respect to each reading.
-    pub errors: Vec<Readings>,
-    pub views: Lists,
-}
-
-impl Lesson {
-    pub fn fill(&mut self, mistakes: &[Mistake], errors: &[Readings], batch: &[Chunk]) {
-        mistakes.clone_into(&mut self.mistakes);
-        errors.clone_into(&mut self.errors);
-        let views = mistakes.iter().flat_map(|mistake| [0, 1].map(|side| 2 * mistake.sample + side));
-        let features = views.map(|view| batch[view / (2 * CHUNK)].features.get(view % (2 * CHUNK)));
-        self.views.invert(features, FEATURES);
-    }
+    *users = Lists { items, starts };
 }

@@ -1,60 +1,175 @@
-//! The dense layer in training. It is small enough for one thread.
+//! One head in training, and the way back through it.
 
 use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
 use fastrand::Rng;
-use tabiya::training::{DENSE, Head, Readings, dense_dot};
+use tabiya::training::{DENSE, HIDDEN, Head, LANES, PRODUCT_ONE, Products, SPARSE, SPARSE_WEIGHT_ONE, Tail};
+use wide::f32x16;
 
-use super::adam::{Parameters, Step};
+use super::adam::{Parameters, Step, to_byte};
 
-const WEIGHTS: usize = size_of::<Head>() / size_of::<f32>();
-const LIMIT: f32 = 8.0;
-const INITIAL_SPREAD: f32 = 0.5;
+const TAIL_WEIGHTS: usize = size_of::<Tail>() / size_of::<f32>();
+const TAIL_LIMIT: f32 = 8.0;
+const SPARSE_LIMIT: f32 = i8::MAX as f32 / SPARSE_WEIGHT_ONE;
 /// Every sample has a say in these few weights, so they can learn faster than the rest.
-pub const HASTE: f32 = 4.0;
+const SPARSE_HASTE: f32 = 1.25;
+const TAIL_HASTE: f32 = 2.5;
+const TAIL_DECAY: f32 = 0.01;
+/// The spread of the first weights: sparse, dense and output, and shortcut.
+const INITIAL_SPREADS: [f32; 3] = [0.15, 0.3, 0.5];
+const INITIAL_BIAS: f32 = 0.2;
+const VECTORS: usize = HIDDEN / LANES;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(transparent)]
-pub struct LearningHead(Parameters<WEIGHTS>);
+#[repr(C)]
+pub struct LearningHead {
+    /// By sparse unit.
+    sparse: [Parameters<HIDDEN>; SPARSE],
+    tail: Parameters<TAIL_WEIGHTS>,
+}
+
+#[derive(Clone, Copy, Zeroable)]
+pub struct HeadGradient {
+    sparse: [[f32x16; VECTORS]; SPARSE],
+    tail: Tail,
+    /// The dense layer's weights by dense unit, which is how the way back reads them.
+    transposed: [[f32x16; 2 * SPARSE / LANES]; DENSE],
+}
 
 impl LearningHead {
-    pub fn new(head: &Head) -> Self {
-        Self(Parameters::new(*cast_ref(head)))
-    }
-
-    /// It adds nothing to the output as yet.
     pub fn random(rng: &mut Rng) -> Self {
-        let mut head = Head::zeroed();
-        head.inputs.as_flattened_mut().fill_with(|| from_fn(|_| (rng.f32() * 2.0 - 1.0) * INITIAL_SPREAD));
-        Self::new(&head)
+        let mut fill =
+            |weights: &mut [f32], spread: f32| weights.fill_with(|| (rng.f32() * 2.0 - 1.0) * spread);
+        let (mut head, [sparse, dense, shortcut]) = (Self::zeroed(), INITIAL_SPREADS);
+        head.sparse.iter_mut().for_each(|unit| fill(unit.values_mut(), sparse));
+        let tail = head.tail_mut();
+        fill(tail.dense.as_flattened_mut().as_flattened_mut(), dense);
+        fill(&mut tail.output, dense);
+        fill(&mut tail.shortcut, shortcut);
+        tail.sparse_bias.fill(INITIAL_BIAS);
+        head
     }
 
-    pub fn weights(&self) -> &Head {
-        cast_ref(self.0.values())
-    }
-
-    /// Adds one sample's part to `gradient`, and returns the error of each reading.
-    pub fn pass_back(&self, readings: &Readings, error: f32, gradient: &mut Head) -> Readings {
-        let (head, mut blame) = (self.weights(), [0.0; DENSE]);
-        for (i, unit) in head.units(readings).into_iter().enumerate() {
-            gradient.output[i] += error * unit;
-            blame[i] = if unit > 0.0 { error * head.output[i] } else { 0.0 };
-            gradient.bias[i] += blame[i];
+    pub fn import(head: &Head) -> Self {
+        let mut learning = Self::zeroed();
+        for (unit, row) in learning.sparse.iter_mut().enumerate() {
+            let weight = |i: usize| head.sparse[i / 4][unit / LANES].0[unit % LANES][i % 4];
+            *row.values_mut() = from_fn(|i| f32::from(weight(i)) / SPARSE_WEIGHT_ONE);
         }
-        let mut errors = Readings::default();
-        for (view, errors) in errors.iter_mut().enumerate() {
-            for (index, reading) in readings[view].into_iter().enumerate() {
-                (0..DENSE).for_each(|i| gradient.inputs[view][index][i] += reading * blame[i]);
-                errors[index] = dense_dot(blame, &head.inputs[view][index]);
+        *learning.tail_mut() = head.tail;
+        learning
+    }
+
+    pub fn export(&self, head: &mut Head) {
+        for (unit, row) in self.sparse.iter().enumerate() {
+            let bytes = row.values().map(|weight| to_byte(weight * SPARSE_WEIGHT_ONE));
+            for (quad, &weights) in head.sparse.iter_mut().zip(bytes.as_chunks().0) {
+                quad[unit / LANES].0[unit % LANES] = weights;
             }
-            errors[0] += error;
         }
-        errors
+        head.tail = *self.tail();
     }
 
-    pub fn descend(&mut self, gradient: &mut Head, step: &Step) {
-        self.0.update(cast_mut(gradient), step, LIMIT);
+    fn tail(&self) -> &Tail {
+        cast_ref(self.tail.values())
+    }
+
+    fn tail_mut(&mut self) -> &mut Tail {
+        cast_mut(self.tail.values_mut())
+    }
+
+    pub fn blank_gradient(&self) -> Box<HeadGradient> {
+        let mut gradient = bytemuck::zeroed_box::<HeadGradient>();
+        let dense = self.tail().dense.as_flattened();
+        gradient.transposed =
+            from_fn(|unit| from_fn(|part| f32x16::new(from_fn(|i| dense[part * LANES + i][unit]))));
+        gradient
+    }
+
+    /// Adds one sample's part to the tail's gradient, and returns the blame of each sparse unit.
+    #[inline(never)]
+    pub fn pass_back_tail(
+        &self,
+        sparse: &[f32; SPARSE],
+        error: f32,
+        gradient: &mut HeadGradient,
+    ) -> [f32; SPARSE] {
+        let (tail, sums, activations) = (self.tail(), &mut gradient.tail, Tail::activate(sparse));
+        let mut blame = [0.0; DENSE];
+        for (i, unit) in tail.dense_units(&activations).into_iter().enumerate() {
+            sums.output[i] += error * unit;
+            blame[i] = if unit > 0.0 { error * tail.output[i] } else { 0.0 };
+            sums.dense_bias[i] += blame[i];
+        }
+        for (sums, activation) in sums.dense.as_flattened_mut().iter_mut().zip(activations.as_flattened()) {
+            for (sums, &blame) in sums.as_chunks_mut().0.iter_mut().zip(blame.as_chunks().0) {
+                *sums = f32x16::new(blame).mul_add(f32x16::splat(*activation), f32x16::new(*sums)).to_array();
+            }
+        }
+        let mut back = [f32x16::ZERO; 2 * SPARSE / LANES];
+        for (weights, blame) in gradient.transposed.iter().zip(blame) {
+            back.iter_mut()
+                .zip(weights)
+                .for_each(|(sum, weight)| *sum = weight.mul_add(f32x16::splat(blame), *sum));
+        }
+        let ([clipped, squared], mut blames): ([[f32; SPARSE]; 2], _) = (bytemuck::cast(back), [0.0; SPARSE]);
+        for (i, &unit) in sparse.iter().enumerate() {
+            let by_clipped = if (unit > 0.0) & (unit < 1.0) { clipped[i] } else { 0.0 };
+            let by_squared = if unit * unit < 1.0 { 2.0 * unit * squared[i] } else { 0.0 };
+            blames[i] = by_clipped + by_squared + error * tail.shortcut[i];
+            sums.shortcut[i] += error * unit;
+            sums.sparse_bias[i] += blames[i];
+        }
+        blames
+    }
+
+    /// The blame of each product.
+    #[inline(never)]
+    pub fn pass_back_sparse(&self, blames: &[f32; SPARSE]) -> [f32; HIDDEN] {
+        const BLOCK: usize = 8;
+        let mut result = [[f32x16::ZERO; BLOCK]; VECTORS / BLOCK];
+        for (block, result) in result.iter_mut().enumerate() {
+            let mut sums = [f32x16::ZERO; BLOCK];
+            for (row, &blame) in self.sparse.iter().zip(blames) {
+                for (sum, &weights) in sums.iter_mut().zip(&row.values().as_chunks().0[block * BLOCK..]) {
+                    *sum = f32x16::new(weights).mul_add(f32x16::splat(blame), *sum);
+                }
+            }
+            *result = sums;
+        }
+        bytemuck::cast(result)
+    }
+
+    pub fn descend(&mut self, gradient: &HeadGradient, shift: f32, step: Step) {
+        for (row, gradient) in self.sparse.iter_mut().zip(&gradient.sparse) {
+            row.update(cast_ref(gradient), step.hastened(SPARSE_HASTE), SPARSE_LIMIT);
+        }
+        let tail_step = Step { decay: TAIL_DECAY, ..step.hastened(TAIL_HASTE) };
+        self.tail.update(cast_ref(&gradient.tail), tail_step, TAIL_LIMIT);
+        self.tail_mut().output_bias += shift;
+    }
+}
+
+impl HeadGradient {
+    /// Adds the sparse layer's gradient for samples with these products and blames.
+    #[inline(never)]
+    pub fn add_sparse(&mut self, samples: &[(&Products, [f32; SPARSE])]) {
+        for vector in 0..VECTORS {
+            for first in (0..SPARSE).step_by(LANES) {
+                let mut sums = [f32x16::ZERO; LANES];
+                for (products, blames) in samples {
+                    let products = cast_ref::<_, [[u8; LANES]; VECTORS]>(*products)[vector];
+                    let products = f32x16::new(products.map(f32::from));
+                    for (sum, &blame) in sums.iter_mut().zip(&blames[first..]) {
+                        *sum = products.mul_add(f32x16::splat(blame), *sum);
+                    }
+                }
+                for (row, sum) in self.sparse[first..].iter_mut().zip(sums) {
+                    row[vector] += sum * PRODUCT_ONE.recip();
+                }
+            }
+        }
     }
 }
 
@@ -66,20 +181,22 @@ mod tests {
     fn gradients_match_finite_differences() {
         const NUDGE: f32 = 0.001;
         let mut rng = Rng::with_seed(1);
-        let mut random = || rng.f32() - 0.5;
-        let head: Head = bytemuck::cast(from_fn::<_, WEIGHTS, _>(|_| random()));
-        let (readings, mut gradient): (Readings, _) = (from_fn(|_| from_fn(|_| random())), Head::zeroed());
-        let errors = LearningHead::new(&head).pass_back(&readings, 1.0, &mut gradient);
-        let slope = |other: &Head, read: &Readings| (other.apply(read) - head.apply(&readings)) / NUDGE;
-        for (index, error) in errors.as_flattened().iter().enumerate() {
-            let mut nudged = readings;
-            nudged.as_flattened_mut()[index] += NUDGE;
-            assert!((slope(&head, &nudged) - error).abs() < 0.01, "reading {index}");
+        let head = LearningHead::random(&mut rng);
+        let sparse: [f32; SPARSE] = from_fn(|_| 3.0 * rng.f32() - 1.5);
+        let mut gradient = head.blank_gradient();
+        let blames = head.pass_back_tail(&sparse, 1.0, &mut gradient);
+        let slope = |tail: &Tail, units| (tail.apply(&units) - head.tail().apply(&sparse)) / NUDGE;
+        for (index, blame) in blames.iter().enumerate() {
+            let mut nudged = sparse;
+            nudged[index] += NUDGE;
+            assert!((slope(head.tail(), nudged) - blame).abs() < 0.01, "unit {index}");
         }
-        for (index, gradient) in cast_ref::<_, [f32; WEIGHTS]>(&gradient).iter().enumerate() {
-            let mut nudged = head;
-            cast_mut::<_, [f32; WEIGHTS]>(&mut nudged)[index] += NUDGE;
-            assert!((slope(&nudged, &readings) - gradient).abs() < 0.01, "weight {index}");
+        // The biases at either end are not the tail's to apply or to learn by gradient.
+        for index in SPARSE..TAIL_WEIGHTS - LANES {
+            let mut nudged = *head.tail.values();
+            nudged[index] += NUDGE;
+            let expected = cast_ref::<_, [f32; TAIL_WEIGHTS]>(&gradient.tail)[index];
+            assert!((slope(cast_ref(&nudged), sparse) - expected).abs() < 0.01, "weight {index}");
         }
     }
 }

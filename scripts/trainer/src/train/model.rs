@@ -1,220 +1,151 @@
-//! The whole network in training: its tiles, the loss, and checkpoints.
+//! The whole network in training, and its checkpoints.
 
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-use bytemuck::Zeroable;
+use anyhow::{Context, Result, bail, ensure};
+use bytemuck::{bytes_of_mut, cast_slice_mut};
 use fastrand::Rng;
 use rayon::prelude::*;
-use tabiya::training::{HIDDEN, Head, OUTPUT_BUCKETS, Readings, Weights};
+use tabiya::training::{HEADS, HIDDEN, Head, Weights};
 
 use super::adam::Step;
-use super::batch::{CHUNK, Chunk, Label, Lesson, Mistake};
-use super::head::{HASTE, LearningHead};
+use super::batch::Batch;
+use super::head::LearningHead;
+use super::lesson::Lesson;
 use super::tile::{Tile, WIDTH};
-use crate::data::{Sample, sigmoid, write_atomically};
+use crate::data::{Sample, write_atomically};
 
-/// The magic number and the format version.
-const CHECKPOINT_HEADER: &[u8; 12] = b"TABIYACK\x01\0\0\0";
-/// Steadies the bias of a bucket that has few samples in a batch. A level position adds about 0.2.
-const BIAS_INERTIA: f32 = 2.0;
-/// The sigmoid hides the difference between winning and crushing. A faint pull on the raw output keeps it.
-const RAW_PULL: f32 = 0.002;
-/// Steepens the sigmoid, which spends the network on the level positions that decide games.
-const SHARPNESS: f32 = 1.4;
-/// As a multiple of the mean error.
-const LEAST_KEPT_ERROR: f32 = 1.6;
+pub const CHECKPOINT_MAGIC: &[u8; 8] = b"TABIYACK";
+const CHECKPOINT_VERSION: u32 = 2;
+const WEIGHT_DECAY: f32 = 0.02;
 
 pub struct Model {
     tiles: Vec<Tile>,
-    heads: [LearningHead; OUTPUT_BUCKETS],
-    output_bias: [f32; OUTPUT_BUCKETS],
-    batch: Vec<Chunk>,
-    /// Of each sample in the batch.
-    readings: Vec<Readings>,
-    lessons: Vec<Lesson>,
+    heads: Vec<LearningHead>,
+    batch: Batch,
     /// Batches learnt so far.
     pub steps: u64,
+    /// How much of the run is over, from 0 to 1.
+    pub progress: f64,
 }
 
 impl Model {
+    fn new(tile: impl FnMut(usize) -> Tile, heads: Vec<LearningHead>) -> Self {
+        let tiles = (0..HIDDEN / WIDTH).map(tile).collect();
+        Self { tiles, heads, batch: Batch::default(), steps: 0, progress: 0.0 }
+    }
+
     pub fn random(rng: &mut Rng) -> Self {
-        let tiles = (0..HIDDEN / WIDTH).map(|_| Tile::random(rng)).collect();
-        Self {
-            tiles,
-            heads: std::array::from_fn(|_| LearningHead::random(rng)),
-            output_bias: [0.0; OUTPUT_BUCKETS],
-            batch: Vec::new(),
-            readings: Vec::new(),
-            lessons: Vec::new(),
-            steps: 0,
-        }
+        let heads = vec![LearningHead::random(rng); HEADS];
+        Self::new(|_| Tile::random(rng), heads)
     }
 
-    pub fn outputs(&mut self, samples: &[Sample]) -> Vec<f32> {
-        self.batch.resize(samples.len().div_ceil(CHUNK), Chunk::default());
-        self.batch
-            .par_iter_mut()
-            .zip(samples.par_chunks(CHUNK))
-            .for_each(|(chunk, samples)| chunk.fill(samples));
-        self.tiles.par_iter_mut().for_each(|tile| tile.forward(&self.batch));
-        self.readings.resize(samples.len(), Readings::default());
-        let output = |(sample, total): (usize, &mut Readings)| {
-            *total = Readings::default();
-            for tile in &self.tiles {
-                let parts = tile.readings[sample].as_flattened();
-                total.as_flattened_mut().iter_mut().zip(parts).for_each(|(total, part)| *total += part);
-            }
-            let bucket = self.batch[sample / CHUNK].labels[sample % CHUNK].bucket;
-            self.heads[bucket].weights().apply(total) + self.output_bias[bucket]
+    pub fn import(weights: &Weights) -> Self {
+        Self::new(
+            |index| Tile::import(weights, index),
+            weights.heads.iter().map(LearningHead::import).collect(),
+        )
+    }
+
+    /// The network as it stands.
+    pub fn weights(&mut self) -> Box<Weights> {
+        let mut weights = bytemuck::zeroed_box::<Weights>();
+        self.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.export(&mut weights, index));
+        self.heads.iter().zip(&mut weights.heads).for_each(|(learning, head)| learning.export(head));
+        weights
+    }
+
+    /// Runs the first layer on a batch, and then `work` for each head. Returns the mean of what that sums.
+    fn with_lessons(
+        &mut self,
+        samples: &[Sample],
+        work: impl Fn(Lesson, &mut LearningHead, &Head) -> f32 + Sync,
+    ) -> f32 {
+        self.batch.fill(samples);
+        self.tiles.par_iter_mut().with_max_len(1).for_each(|tile| tile.forward(&self.batch));
+        let mut units: Vec<_> = self.tiles.iter_mut().map(|tile| &mut tile.units[..]).collect();
+        let lessons = self.batch.by_head().map(|(samples, is_kept)| {
+            let units = units.iter_mut().filter_map(|rest| rest.split_off_mut(..samples.len())).collect();
+            Lesson { samples, units, is_kept }
+        });
+        let run = |(lesson, learning): (_, &mut LearningHead)| {
+            let mut head = bytemuck::zeroed_box();
+            learning.export(&mut head);
+            work(lesson, learning, &head)
         };
-        self.readings.par_iter_mut().enumerate().map(output).collect()
+        let jobs: Vec<_> = lessons.zip(&mut self.heads).collect();
+        jobs.into_par_iter().with_max_len(1).map(run).collect::<Vec<_>>().iter().sum::<f32>()
+            / samples.len() as f32
     }
 
-    fn labels(&self) -> impl Iterator<Item = &Label> {
-        self.batch.iter().flat_map(|chunk| &chunk.labels)
-    }
-
-    /// The summed squared error in winning chances.
-    pub fn loss(&mut self, samples: &[Sample]) -> f64 {
-        let pairs = self.outputs(samples).into_iter().zip(self.labels());
-        pairs.map(|(output, label)| f64::from(chance(output) - chance(label.target)).powi(2)).sum()
-    }
-
-    pub fn learn(&mut self, samples: &[Sample], rate: f32) {
-        let outputs = self.outputs(samples);
-        let shifts = self.fit_output_bias(&outputs);
-        let mistake = |(sample, (output, label)): (usize, (f32, &Label))| {
-            let error =
-                loss_slope(output + shifts[label.bucket], label.target).gradient / samples.len() as f32;
-            Mistake { sample, bucket: label.bucket, error }
-        };
-        let mut mistakes = outputs.into_iter().zip(self.labels()).enumerate().map(mistake).collect();
-        thin_out(&mut mistakes, &mut Rng::with_seed(self.steps));
-        let errors = self.teach_heads(&mistakes, &Step::new(self.steps, HASTE * rate));
-        self.lessons.resize(mistakes.len().div_ceil(CHUNK), Lesson::default());
-        let lessons =
-            self.lessons.par_iter_mut().zip(mistakes.par_chunks(CHUNK).zip(errors.par_chunks(CHUNK)));
-        lessons.for_each(|(lesson, (mistakes, errors))| lesson.fill(mistakes, errors, &self.batch));
-
-        let step = Step::new(self.steps, rate);
-        self.tiles.par_iter_mut().for_each(|tile| tile.backward(&self.lessons, &step));
+    /// Learns from one batch, and returns an estimate of its mean loss.
+    pub fn learn(&mut self, samples: &[Sample], rate: f32) -> f32 {
+        let step = Step { number: self.steps, rate, decay: WEIGHT_DECAY };
+        let scales = std::array::from_fn(|unit| self.tiles[unit / WIDTH].scales()[unit % WIDTH]);
+        let loss = self
+            .with_lessons(samples, |mut lesson, learning, head| lesson.teach(learning, head, &scales, step));
+        self.batch.sort_by_input();
+        self.tiles.par_iter_mut().with_max_len(1).for_each(|tile| tile.descend(&self.batch, step));
         self.steps += 1;
+        loss
     }
 
-    /// Returns, for each mistake, the errors of its readings.
-    fn teach_heads(&mut self, mistakes: &[Mistake], step: &Step) -> Vec<Readings> {
-        let mut gradients = [Head::zeroed(); OUTPUT_BUCKETS];
-        let pass_back = |&Mistake { sample, bucket, error }: &Mistake| {
-            self.heads[bucket].pass_back(&self.readings[sample], error, &mut gradients[bucket])
-        };
-        let errors = mistakes.iter().map(pass_back).collect();
-        self.heads.iter_mut().zip(&mut gradients).for_each(|(head, gradient)| head.descend(gradient, step));
-        errors
-    }
-
-    /// Takes each bucket's mean error into its bias by a Newton step, and returns the changes.
-    ///
-    /// Otherwise all the weights chase that error at once and overshoot, and their swinging drowns the gradient.
-    fn fit_output_bias(&mut self, outputs: &[f32]) -> [f32; OUTPUT_BUCKETS] {
-        let mut sums = [Slope { gradient: 0.0, curvature: BIAS_INERTIA }; OUTPUT_BUCKETS];
-        for (&output, label) in outputs.iter().zip(self.labels()) {
-            let slope = loss_slope(output, label.target);
-            sums[label.bucket].gradient += slope.gradient;
-            sums[label.bucket].curvature += slope.curvature;
-        }
-        let shifts = sums.map(|sum| -sum.gradient / sum.curvature);
-        self.output_bias.iter_mut().zip(shifts).for_each(|(bias, shift)| *bias += shift);
-        shifts
-    }
-
-    pub fn to_network_file(&self) -> Vec<u8> {
-        let mut weights = bytemuck::zeroed_box::<Weights>();
-        self.tiles.iter().enumerate().for_each(|(index, tile)| tile.export(&mut weights, index * WIDTH));
-        weights.heads = self.heads.map(|head| *head.weights());
-        weights.output_bias = self.output_bias;
-        weights.to_file()
-    }
-
-    pub fn read_network_file(&mut self, file: &[u8]) -> Result<()> {
-        let mut weights = bytemuck::zeroed_box::<Weights>();
-        weights.read_from(file).map_err(|reason| anyhow!(reason))?;
-        self.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.import(&weights, index * WIDTH));
-        self.heads = weights.heads.each_ref().map(LearningHead::new);
-        self.output_bias = weights.output_bias;
-        Ok(())
+    pub fn mean_loss(&mut self, samples: &[Sample]) -> f32 {
+        let summed =
+            |batch: &[_]| self.with_lessons(batch, |lesson, _, head| lesson.loss(head)) * batch.len() as f32;
+        samples.chunks(super::batch::BATCH).map(summed).sum::<f32>() / samples.len() as f32
     }
 
     /// All that is learnt, in the order of a checkpoint.
     fn state(&mut self) -> Vec<&mut [u8]> {
         let mut parts = vec![
-            bytemuck::bytes_of_mut(&mut self.steps),
-            bytemuck::bytes_of_mut(&mut self.output_bias),
-            bytemuck::bytes_of_mut(&mut self.heads),
+            bytes_of_mut(&mut self.steps),
+            bytes_of_mut(&mut self.progress),
+            cast_slice_mut(&mut self.heads),
         ];
-        parts.extend(self.tiles.iter_mut().map(|tile| bytemuck::bytes_of_mut(&mut *tile.learnt)));
+        parts.extend(self.tiles.iter_mut().flat_map(Tile::state));
         parts
     }
 
     pub fn save_checkpoint(&mut self, path: &Path) -> Result<()> {
-        let mut parts = vec![&CHECKPOINT_HEADER[..]];
+        self.tiles.iter_mut().for_each(Tile::quantise);
+        let version = CHECKPOINT_VERSION.to_le_bytes();
+        let mut parts = vec![&CHECKPOINT_MAGIC[..], &version];
         parts.extend(self.state().into_iter().map(|part| &*part));
         write_atomically(path, &parts)
     }
 
-    pub fn load_checkpoint(&mut self, path: &Path) -> Result<()> {
+    pub fn from_checkpoint(path: &Path) -> Result<Self> {
         let name = path.display();
         let file = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
-        let mut rest = file
-            .strip_prefix(CHECKPOINT_HEADER)
-            .with_context(|| format!("{name} is not a version 1 checkpoint"))?;
-        let parts = self.state();
+        let header = file.strip_prefix(CHECKPOINT_MAGIC).and_then(<[u8]>::split_first_chunk);
+        let (&version, mut rest) = header.with_context(|| format!("{name} is not a Tabiya checkpoint"))?;
+        match u32::from_le_bytes(version) {
+            CHECKPOINT_VERSION => {}
+            1 => bail!(
+                "{name} holds a version 1 network, of another shape; `convert` makes a network file of it"
+            ),
+            other => {
+                bail!("{name} has format version {other}, and this trainer reads 1 and {CHECKPOINT_VERSION}")
+            }
+        }
+        let mut model = Self::random(&mut Rng::with_seed(0));
+        let parts = model.state();
         let size: usize = parts.iter().map(|part| part.len()).sum();
         ensure!(rest.len() == size, "{name} is damaged, or holds a network of another shape");
         parts.into_iter().try_for_each(|part| std::io::Read::read_exact(&mut rest, part))?;
-        self.tiles.iter_mut().for_each(Tile::quantise);
-        Ok(())
+        model.tiles.iter_mut().for_each(Tile::quantise);
+        Ok(model)
     }
-}
-
-fn chance(output: f32) -> f32 {
-    sigmoid(SHARPNESS * output)
-}
-
-/// How the loss changes with the output.
-#[derive(Clone, Copy)]
-struct Slope {
-    gradient: f32,
-    /// The Gauss-Newton estimate, which is never negative.
-    curvature: f32,
-}
-
-fn loss_slope(output: f32, target: f32) -> Slope {
-    let predicted = chance(output);
-    let spread = predicted * (1.0 - predicted);
-    Slope {
-        gradient: 2.0 * (predicted - chance(target)) * spread + RAW_PULL * (output - target).clamp(-1.0, 1.0),
-        curvature: 2.0 * SHARPNESS * spread * spread + RAW_PULL,
-    }
-}
-
-/// Small errors teach little, so most are dropped and the rest count for more. The mean gradient is unchanged.
-fn thin_out(mistakes: &mut Vec<Mistake>, rng: &mut Rng) {
-    let mean = mistakes.iter().map(|mistake| mistake.error.abs()).sum::<f32>() / mistakes.len() as f32;
-    let least = LEAST_KEPT_ERROR * mean;
-    mistakes.retain_mut(|mistake| {
-        let size = mistake.error.abs();
-        mistake.error = size.max(least).copysign(mistake.error);
-        size > least * rng.f32()
-    });
 }
 
 #[cfg(test)]
 mod tests {
-    use tabiya::training::{OUTPUT_ONE, evaluate_with};
+    use tabiya::training::{OUTPUT_ONE, evaluate_with, read_weights};
     use tabiya_rules::Position;
 
     use super::*;
+    use crate::train::loss::loss;
 
     /// Positions of random games, labelled with the difference in the number of pieces.
     fn counted_positions(count: usize, rng: &mut Rng) -> (Vec<Position>, Vec<Sample>) {
@@ -238,48 +169,33 @@ mod tests {
         let (_, samples) = counted_positions(20_000, &mut rng);
         let (unseen_positions, unseen) = counted_positions(500, &mut rng);
         let mut model = Model::random(&mut rng);
-        let before = model.loss(&unseen);
-        samples.chunks(2000).cycle().take(60).for_each(|batch| model.learn(batch, 0.002));
-        assert!(model.loss(&unseen) < before / 3.0);
-
-        let (file, outputs) = (model.to_network_file(), model.outputs(&unseen));
-        for (score, output) in evaluate_with(&file, &unseen_positions).unwrap().into_iter().zip(&outputs) {
-            assert!((score as f32 - output * OUTPUT_ONE as f32).abs() < 1.5);
+        let before = model.mean_loss(&unseen);
+        for batch in samples.chunks(1000).cycle().take(40) {
+            model.learn(batch, 0.002);
         }
+        let file = model.weights().to_file();
+        let after = model.mean_loss(&unseen);
+        assert!(after < before / 3.0, "{before} {after}");
 
-        let mut continued = Model::random(&mut rng);
-        continued.read_network_file(&file).unwrap();
-        assert!(continued.to_network_file() == file);
-    }
-
-    #[test]
-    fn thinning_out_keeps_the_mean_gradient() {
-        let errors = [0.1, 0.1, -0.3, 0.2, 3.0].into_iter().cycle().take(50_000);
-        let mut mistakes: Vec<_> =
-            errors.zip(0..).map(|(error, sample)| Mistake { sample, bucket: 0, error }).collect();
-        thin_out(&mut mistakes, &mut Rng::with_seed(3));
-        assert!(mistakes.len() < 20_000);
-        let of_kind = |kind| mistakes.iter().filter(move |mistake| mistake.sample % 5 == kind);
-        for (kind, error) in [(0, 0.1), (2, -0.3), (4, 3.0)] {
-            assert!(
-                (of_kind(kind).map(|mistake| mistake.error).sum::<f32>() / 10_000.0 / error - 1.0).abs()
-                    < 0.1
-            );
-        }
+        let scores = evaluate_with(&file, &unseen_positions).unwrap();
+        let of_engine = scores
+            .into_iter()
+            .zip(&unseen)
+            .map(|(score, sample)| loss(score as f32 / OUTPUT_ONE as f32, sample.target()));
+        assert!((of_engine.sum::<f32>() / 500.0 / after - 1.0).abs() < 0.02);
+        assert!(Model::import(&read_weights(&file).unwrap().unwrap()).weights().to_file() == file);
     }
 
     #[test]
     fn a_checkpoint_resumes_exactly() {
         let mut rng = Rng::with_seed(2);
         let (_, samples) = counted_positions(300, &mut rng);
-        let (mut model, mut resumed) = (Model::random(&mut rng), Model::random(&mut rng));
-        let path = std::env::temp_dir().join(format!("tabiya-{}.checkpoint", std::process::id()));
+        let (mut model, file) = (Model::random(&mut rng), tempfile::NamedTempFile::new().unwrap());
         model.learn(&samples, 0.01);
-        model.save_checkpoint(&path).unwrap();
-        resumed.load_checkpoint(&path).unwrap();
-        std::fs::remove_file(path).unwrap();
+        model.save_checkpoint(file.path()).unwrap();
+        let mut resumed = Model::from_checkpoint(file.path()).unwrap();
         model.learn(&samples, 0.01);
         resumed.learn(&samples, 0.01);
-        assert!(model.to_network_file() == resumed.to_network_file());
+        assert!(bytemuck::bytes_of(&*model.weights()) == bytemuck::bytes_of(&*resumed.weights()));
     }
 }

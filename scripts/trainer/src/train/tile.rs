@@ -1,286 +1,248 @@
-//! A slice of the hidden layer, which one thread trains alone.
+//! A slice of the first layer, one cache line wide, which one thread trains alone.
 //!
-//! Splitting the work by hidden units keeps each thread's weights in its own cache, leaves no gradients to
-//! merge, and gives the same result on any number of threads. The forward pass runs on the quantised
-//! weights, so the loss is that of the network that ships. The loops are written to vectorise.
+//! Both passes add up lines picked at random: weights on the way forward, and gradients on the way back. A tile
+//! is narrow so that most of those stay in the cache. The loops are written to vectorise.
 
 use std::array::from_fn;
+use std::ops::Range;
 
-use bytemuck::{Pod, Zeroable};
+use bytemuck::{Pod, Zeroable, bytes_of_mut, cast_slice_mut};
 use fastrand::Rng;
-use tabiya::training::{
-    ACTIVATION_ONE, FEATURES, KING_BUCKETS, OUTPUT_BUCKETS, PIECE_SQUARES, READING_ONE, READINGS, Readings,
-    Row, WEIGHT_ONE, Weights,
-};
+use tabiya::training::{ACTIVATION_ONE, INPUTS, KING_BUCKETS, Weights, families, prefetch};
 
-use super::adam::{Parameters, Step};
-use super::batch::{CHUNK, Chunk, Lesson};
+use super::adam::{LearningRow, Step, to_byte};
+use super::batch::{BATCH, Batch};
 
-/// Hidden units in a tile.
-pub const WIDTH: usize = 128;
-const HALF: usize = WIDTH / 2;
-const ACTIVATION: f32 = ACTIVATION_ONE as f32;
-const WEIGHT: f32 = WEIGHT_ONE as f32;
-const FEATURE_LIMIT: f32 = i8::MAX as f32 / ACTIVATION;
+pub const WIDTH: usize = 64;
+const ONE: f32 = ACTIVATION_ONE as f32;
+const WEIGHT_LIMIT: f32 = i8::MAX as f32 / ONE;
 const BIAS_LIMIT: f32 = 4.0;
-const OUTPUT_LIMIT: f32 = 2.0;
-const INITIAL_FEATURE_SPREAD: f32 = 0.08;
-const INITIAL_OUTPUT_SPREAD: f32 = 0.04;
-/// The rows of reading weights: by bucket, view and reading.
-const OUTPUT_ROWS: usize = OUTPUT_BUCKETS * 2 * READINGS;
+const INITIAL_SPREAD: f32 = 0.04;
+const INITIAL_BIAS: f32 = 0.15;
+/// The rates of an input's own weights, against that of its family's.
+const PLACEMENT_HASTE: f32 = 0.5;
+const COUPLE_HASTE: f32 = 0.75;
+/// So many bytes can be added up in sixteen bits.
+const SAFE_TERMS: usize = 256;
+/// How many rows ahead the weights are fetched.
+const LOOK_AHEAD: usize = 6;
+/// The size that a unit's gradients should have as bytes: finely resolved, and seldom clipped.
+const TYPICAL_BLAME: f32 = 22.0;
+const LARGEST_SCALE: f32 = 10_000.0;
+/// One in so many samples is measured for that.
+const GAUGE_STRIDE: usize = 16;
+const GAUGE_RATE: f32 = 0.1;
 
-/// What is learnt, and so what a checkpoint holds.
+/// One view's units, clipped; or their gradients, as signed bytes.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub struct Units(pub [u8; WIDTH]);
+
+#[derive(Clone, Copy, Zeroable)]
+#[repr(C, align(64))]
+struct Bytes([i8; WIDTH]);
+
+/// What is known of the size of each unit's gradients.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-pub struct Learnt {
-    /// Added to every king bucket's weights, so that a rare bucket learns from the others.
-    shared: [Parameters<WIDTH>; PIECE_SQUARES],
-    features: [Parameters<WIDTH>; FEATURES],
-    bias: Parameters<WIDTH>,
-    output: [Parameters<WIDTH>; OUTPUT_ROWS],
-}
-
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-struct Quantised {
-    features: [[i8; WIDTH]; FEATURES],
-    bias: [i16; WIDTH],
-    output: [[i16; WIDTH]; OUTPUT_ROWS],
-}
-
-#[derive(Clone, Copy, Zeroable)]
-#[repr(C, align(64))]
-struct Gradients {
-    features: [[f32; WIDTH]; FEATURES],
-    bias: [f32; WIDTH],
-    output: [[f32; WIDTH]; OUTPUT_ROWS],
-    /// For each view of a chunk, the hidden units' gradients as two 16-bit floats to a word.
-    hidden: [[u32; HALF]; 2 * CHUNK],
+struct Gauge {
+    /// Takes them to bytes.
+    scales: [f32; WIDTH],
+    /// The mean square of those bytes.
+    squares: [f32; WIDTH],
 }
 
 pub struct Tile {
-    pub learnt: Box<Learnt>,
-    quantised: Box<Quantised>,
-    gradients: Box<Gradients>,
-    activations: Vec<[[u8; WIDTH]; 2]>,
-    /// This tile's part of each sample's readings.
-    pub readings: Vec<Readings>,
+    rows: Vec<LearningRow>,
+    /// Added to each row of a family, so that a rare input learns from its kin.
+    shared: Vec<LearningRow>,
+    bias: LearningRow,
+    gauge: Gauge,
+    families: Vec<Range<usize>>,
+    /// The rows as the forward pass reads them. Any sixteen bits index it.
+    quantised: Box<[Bytes; 1 << 16]>,
+    /// By sample and view.
+    pub units: Box<[[Units; 2]; BATCH]>,
 }
 
 impl Tile {
+    fn blank() -> Self {
+        let families = families();
+        Self {
+            rows: bytemuck::zeroed_vec(INPUTS),
+            shared: bytemuck::zeroed_vec(families.len()),
+            bias: LearningRow::zeroed(),
+            gauge: Gauge { scales: [50.0; WIDTH], squares: [50.0; WIDTH] },
+            families,
+            quantised: bytemuck::zeroed_box(),
+            units: bytemuck::zeroed_box(),
+        }
+    }
+
     pub fn random(rng: &mut Rng) -> Self {
-        let mut random = |spread: f32| Parameters::new(from_fn(|_| (rng.f32() * 2.0 - 1.0) * spread));
-        let mut learnt = bytemuck::zeroed_box::<Learnt>();
-        learnt.shared.fill_with(|| random(INITIAL_FEATURE_SPREAD));
-        let first_bucket: [_; 2 * READINGS] = from_fn(|_| random(INITIAL_OUTPUT_SPREAD));
-        learnt.output = from_fn(|row| first_bucket[row % first_bucket.len()]);
-        let (quantised, gradients) = (bytemuck::zeroed_box(), bytemuck::zeroed_box());
-        let mut tile = Self { learnt, quantised, gradients, activations: Vec::new(), readings: Vec::new() };
+        let mut tile = Self::blank();
+        for (shared, _) in
+            tile.shared.iter_mut().zip(&tile.families).filter(|(_, family)| is_placement(family))
+        {
+            shared.values = from_fn(|_| (rng.f32() * 2.0 - 1.0) * INITIAL_SPREAD);
+        }
+        tile.bias.values.fill(INITIAL_BIAS);
         tile.quantise();
         tile
     }
 
-    /// Takes over the hidden units from `first` of a finished network.
-    pub fn import(&mut self, weights: &Weights, first: usize) {
-        let part = |row: &Row, one: f32| Parameters::new(from_fn(|i| f32::from(row.0[first + i]) / one));
-        for index in 0..PIECE_SQUARES {
-            let rows: [[f32; WIDTH]; KING_BUCKETS] = from_fn(|bucket| {
-                let row = &weights.features[bucket * PIECE_SQUARES + index];
-                from_fn(|i| f32::from(row.0[first + i]) / ACTIVATION)
-            });
-            let mean = from_fn(|i| rows.iter().map(|row| row[i]).sum::<f32>() / KING_BUCKETS as f32);
-            self.learnt.shared[index] = Parameters::new(mean);
-            for (bucket, row) in rows.iter().enumerate() {
-                self.learnt.features[bucket * PIECE_SQUARES + index] =
-                    Parameters::new(from_fn(|i| row[i] - mean[i]));
-            }
+    /// Takes over one slice of a finished network.
+    pub fn import(weights: &Weights, index: usize) -> Self {
+        let mut tile = Self::blank();
+        for (row, bytes) in tile.rows.iter_mut().zip(&weights.inputs) {
+            row.values = from_fn(|i| f32::from(bytes.0[index * WIDTH + i]) / ONE);
         }
-        self.learnt.bias = part(&weights.hidden_bias, ACTIVATION);
-        self.learnt.output =
-            from_fn(|row| part(&weights.readings.as_flattened().as_flattened()[row], WEIGHT));
-        self.quantise();
+        tile.bias.values = from_fn(|i| f32::from(weights.hidden_bias.0[index * WIDTH + i]) / ONE);
+        tile.quantise();
+        tile
     }
 
-    /// Writes the hidden units from `first` of a finished network.
-    pub fn export(&self, weights: &mut Weights, first: usize) {
-        let ours = &self.quantised;
-        for (row, part) in weights.features.iter_mut().zip(&ours.features) {
-            row.0[first..first + WIDTH].copy_from_slice(part);
+    pub fn export(&mut self, weights: &mut Weights, index: usize) {
+        self.quantise();
+        for (row, bytes) in weights.inputs.iter_mut().zip(self.quantised.iter()) {
+            row.0.as_chunks_mut().0[index] = bytes.0;
         }
-        let rows = weights
-            .readings
-            .as_flattened_mut()
-            .as_flattened_mut()
-            .iter_mut()
-            .chain([&mut weights.hidden_bias]);
-        for (row, part) in rows.zip(ours.output.iter().chain([&ours.bias])) {
-            row.0[first..first + WIDTH].copy_from_slice(part);
-        }
+        weights.hidden_bias.0.as_chunks_mut().0[index] = self.quantised_bias();
     }
 
     pub fn quantise(&mut self) {
-        (0..PIECE_SQUARES).for_each(|index| self.quantise_piece_square(index));
-        self.quantise_bias_and_output();
-    }
-
-    #[inline(always)]
-    fn quantise_piece_square(&mut self, index: usize) {
-        let shared = self.learnt.shared[index].values();
-        for feature in (index..FEATURES).step_by(PIECE_SQUARES) {
-            let (own, quantised) =
-                (self.learnt.features[feature].values_mut(), &mut self.quantised.features[feature]);
-            for i in 0..WIDTH {
-                // It is the sum that must fit in a byte.
-                own[i] = own[i].max(-FEATURE_LIMIT - shared[i]).min(FEATURE_LIMIT - shared[i]);
-                quantised[i] = round((shared[i] + own[i]) * ACTIVATION) as i8;
+        for (family, shared) in self.families.iter().zip(&self.shared) {
+            // A couple that no board has had stays zero, which costs nothing in the file.
+            let is_wanted = |&input: &usize| is_placement(family) || self.rows[input].values != [0.0; WIDTH];
+            for input in family.clone().filter(is_wanted) {
+                self.quantised[input] = quantise(&self.rows[input], shared);
             }
         }
     }
 
-    fn quantise_bias_and_output(&mut self) {
-        self.quantised.bias = self.learnt.bias.values().map(|bias| round(bias * ACTIVATION));
-        self.quantised.output =
-            self.learnt.output.each_ref().map(|row| row.values().map(|w| round(w * WEIGHT)));
+    fn quantised_bias(&self) -> [i16; WIDTH] {
+        self.bias.values.map(|bias| (bias * ONE).round() as i16)
     }
 
-    pub fn forward(&mut self, batch: &[Chunk]) {
-        self.activations.resize(batch.len() * CHUNK, [[0; WIDTH]; 2]);
-        self.readings.clear();
-        for (chunk, activations) in batch.iter().zip(self.activations.chunks_mut(CHUNK)) {
-            for (index, label) in chunk.labels.iter().enumerate() {
-                let mut readings = Readings::default();
-                for (side, activations) in activations[index].iter_mut().enumerate() {
-                    let sums = add_rows(&self.quantised, chunk.features.get(2 * index + side));
-                    let weights = &self.quantised.output.as_chunks().0[2 * label.bucket + side];
-                    readings[side] = activate(&sums, weights, activations);
-                }
-                self.readings.push(readings);
-            }
+    /// The factors that take the units' gradients to bytes.
+    pub fn scales(&self) -> &[f32; WIDTH] {
+        &self.gauge.scales
+    }
+
+    /// All that is learnt, for a checkpoint.
+    pub fn state(&mut self) -> [&mut [u8]; 4] {
+        let (rows, shared) = (cast_slice_mut(&mut self.rows), cast_slice_mut(&mut self.shared));
+        [rows, shared, bytes_of_mut(&mut self.bias), bytes_of_mut(&mut self.gauge)]
+    }
+
+    pub fn forward(&mut self, batch: &Batch) {
+        let bias = self.quantised_bias();
+        for (units, inputs) in self.units.iter_mut().zip(batch.inputs()) {
+            add_inputs(&self.quantised, &bias, inputs, units);
         }
     }
 
-    /// Learns from mistakes of the last forward pass.
-    pub fn backward(&mut self, lessons: &[Lesson], step: &Step) {
-        let Gradients { features, bias, output, hidden } = &mut *self.gradients;
-        for lesson in lessons {
-            for (index, mistake) in lesson.mistakes.iter().enumerate() {
-                for (side, activations) in self.activations[mistake.sample].iter().enumerate() {
-                    let view = 2 * mistake.bucket + side;
-                    let weights = &self.learnt.output.as_chunks().0[view];
-                    let (output, hidden) =
-                        (&mut output.as_chunks_mut().0[view], &mut hidden[2 * index + side]);
-                    pass_back(lesson.errors[index][side], activations, weights, output, bias, hidden);
-                }
-            }
-            for (gradient, views) in
-                features.iter_mut().zip(lesson.views.iter()).filter(|(_, views)| !views.is_empty())
-            {
-                gather(hidden, views, gradient);
-            }
-        }
-        self.descend(step);
-    }
-
+    /// Learns from the gradients that the heads have left in `units`. Only the rows that were used are touched.
     #[inline(never)]
-    fn descend(&mut self, step: &Step) {
-        let take = |gradient: &mut [f32; WIDTH]| std::mem::replace(gradient, [0.0; WIDTH]);
-        for index in 0..PIECE_SQUARES {
-            let mut total = [0.0; WIDTH];
-            for feature in (index..FEATURES).step_by(PIECE_SQUARES) {
-                let gradient = take(&mut self.gradients.features[feature]);
-                self.learnt.features[feature].update(&gradient, step, 2.0 * FEATURE_LIMIT);
+    pub fn descend(&mut self, batch: &Batch, step: Step) {
+        let kept: Vec<_> = batch.kept().map(|sample| sample as u16).collect();
+        let evening = self
+            .gauge
+            .update(kept.iter().step_by(GAUGE_STRIDE).flat_map(|&sample| &self.units[usize::from(sample)]));
+        self.bias.update(
+            &add_blames(&self.units, [&kept; 2], &evening),
+            Step { decay: 0.0, ..step },
+            BIAS_LIMIT,
+        );
+
+        let used: Vec<_> =
+            (0..INPUTS).filter(|&input| batch.users(input).iter().any(|users| !users.is_empty())).collect();
+        let mut next = 0;
+        for (family, shared) in self.families.iter().zip(&mut self.shared) {
+            let (first, mut total) = (next, [0.0; WIDTH]);
+            let own_step = step.hastened(if is_placement(family) { PLACEMENT_HASTE } else { COUPLE_HASTE });
+            while let Some(&input) = used.get(next).filter(|&&input| input < family.end) {
+                let ahead = used[(next + LOOK_AHEAD).min(used.len() - 1)];
+                bytemuck::bytes_of(&self.rows[ahead]).iter().step_by(64).for_each(prefetch);
+                prefetch(&self.quantised[ahead]);
+                let gradient = add_blames(&self.units, batch.users(input), &evening);
+                self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
                 (0..WIDTH).for_each(|i| total[i] += gradient[i]);
+                next += 1;
             }
-            self.learnt.shared[index].update(&total, step, FEATURE_LIMIT);
-            self.quantise_piece_square(index);
+            if next > first {
+                shared.update(&total, step, WEIGHT_LIMIT);
+            }
+            used[first..next]
+                .iter()
+                .for_each(|&input| self.quantised[input] = quantise(&self.rows[input], shared));
         }
-        self.learnt.bias.update(&take(&mut self.gradients.bias), step, BIAS_LIMIT);
-        for (weights, gradient) in self.learnt.output.iter_mut().zip(&mut self.gradients.output) {
-            weights.update(&take(gradient), step, OUTPUT_LIMIT);
-        }
-        self.quantise_bias_and_output();
     }
 }
 
-/// Adding 1.5 x 2^23 leaves the nearest integer in the low bits. Unlike a saturating cast, this vectorises.
+fn is_placement(family: &Range<usize>) -> bool {
+    family.len() == KING_BUCKETS
+}
+
+impl Gauge {
+    /// Measures some gradients, and returns the factors that make those of all units of one scale.
+    fn update<'a>(&mut self, blames: impl Iterator<Item = &'a Units>) -> [f32; WIDTH] {
+        let (mut sizes, mut squares, mut count) = ([1.0; WIDTH], [TYPICAL_BLAME / 2.0; WIDTH], 1.0);
+        for blames in blames {
+            for i in 0..WIDTH {
+                let blame = f32::from(blames.0[i] as i8);
+                sizes[i] += blame.abs();
+                squares[i] += blame * blame;
+            }
+            count += 1.0;
+        }
+        from_fn(|i| {
+            // Weighing each gradient by its size ignores the zeros of a unit that is seldom on.
+            let correction = (TYPICAL_BLAME * sizes[i] / squares[i]).powf(GAUGE_RATE);
+            self.scales[i] = (self.scales[i] * correction).min(LARGEST_SCALE);
+            self.squares[i] += GAUGE_RATE * (squares[i] / count - self.squares[i]);
+            (self.squares[i] + 1.0).sqrt().recip()
+        })
+    }
+}
+
+#[inline(never)]
+fn add_inputs(rows: &[Bytes; 1 << 16], bias: &[i16; WIDTH], inputs: &[[u16; 2]], units: &mut [Units; 2]) {
+    let (mut ours, mut theirs) = (*bias, *bias);
+    for &[our_input, their_input] in inputs {
+        add_row(&mut ours, &rows[usize::from(our_input)].0);
+        add_row(&mut theirs, &rows[usize::from(their_input)].0);
+    }
+    (0..WIDTH).for_each(|i| units[0].0[i] = ours[i].clamp(0, ACTIVATION_ONE) as u8);
+    (0..WIDTH).for_each(|i| units[1].0[i] = theirs[i].clamp(0, ACTIVATION_ONE) as u8);
+}
+
 #[inline(always)]
-fn round(value: f32) -> i16 {
-    (value + 12_582_912.0).to_bits() as i16
-}
-
-#[inline(never)]
-fn add_rows(network: &Quantised, features: &[u16]) -> [i16; WIDTH] {
-    let mut sums = network.bias;
-    for &feature in features {
-        let row = &network.features[usize::from(feature)];
-        for i in 0..WIDTH {
-            sums[i] = sums[i].wrapping_add(row[i].into());
-        }
-    }
-    sums
-}
-
-/// Computes one view's activations, and returns their part of its readings.
-#[inline(never)]
-fn activate(
-    sums: &[i16; WIDTH],
-    weights: &[[i16; WIDTH]; READINGS],
-    activations: &mut [u8; WIDTH],
-) -> [f32; READINGS] {
-    let mut squares = [0; WIDTH];
+fn add_row(sums: &mut [i16; WIDTH], row: &[i8; WIDTH]) {
     for i in 0..WIDTH {
-        let clipped = sums[i].clamp(0, ACTIVATION_ONE);
-        activations[i] = clipped as u8;
-        squares[i] = clipped * clipped;
-    }
-    from_fn(|reading| dot(&squares, &weights[reading]) as f32 * READING_ONE.recip())
-}
-
-#[inline(never)]
-fn dot(squares: &[i16; WIDTH], weights: &[i16; WIDTH]) -> i32 {
-    (0..WIDTH).fold(0, |sum, i| sum.wrapping_add(i32::from(squares[i]) * i32::from(weights[i])))
-}
-
-/// Takes one view's errors back through the readings and the squared, clipped activation.
-#[inline(never)]
-fn pass_back(
-    errors: [f32; READINGS],
-    activations: &[u8; WIDTH],
-    weights: &[Parameters<WIDTH>; READINGS],
-    output: &mut [[f32; WIDTH]; READINGS],
-    bias: &mut [f32; WIDTH],
-    hidden: &mut [u32; HALF],
-) {
-    let mut unit = |i: usize| {
-        let value = f32::from(activations[i]) * (1.0 / ACTIVATION);
-        let (square, mut blame) = (value * value, 0.0);
-        for (reading, error) in errors.into_iter().enumerate() {
-            output[reading][i] = error.mul_add(square, output[reading][i]);
-            blame = error.mul_add(weights[reading].values()[i], blame);
-        }
-        let gradient = if activations[i] == ACTIVATION_ONE as u8 { 0.0 } else { 2.0 * value * blame };
-        bias[i] += gradient;
-        gradient.to_bits()
-    };
-    for (i, pair) in hidden.iter_mut().enumerate() {
-        *pair = unit(i) & 0xffff_0000 | unit(HALF + i) >> 16;
+        sums[i] = sums[i].wrapping_add(row[i].into());
     }
 }
 
-/// Adds up the hidden gradients of the views that have one input on.
+/// The summed gradients of these samples, in the mover's view and in the opponent's.
 #[inline(never)]
-fn gather(hidden: &[[u32; HALF]; 2 * CHUNK], views: &[u16], gradient: &mut [f32; WIDTH]) {
-    let (mut high, mut low) = ([0.0f32; HALF], [0.0f32; HALF]);
-    for &view in views {
-        let pairs = &hidden[usize::from(view) % (2 * CHUNK)];
-        for i in 0..HALF {
-            // The low half is left in: as noise below the high half's precision, it is harmless.
-            high[i] += f32::from_bits(pairs[i]);
-            low[i] += f32::from_bits(pairs[i] << 16);
+fn add_blames(blames: &[[Units; 2]; BATCH], users: [&[u16]; 2], evening: &[f32; WIDTH]) -> [f32; WIDTH] {
+    let mut total = [0.0; WIDTH];
+    for (side, users) in users.into_iter().enumerate() {
+        for users in users.chunks(SAFE_TERMS) {
+            let mut sums = [0; WIDTH];
+            for &sample in users {
+                add_row(&mut sums, bytemuck::cast_ref(&blames[usize::from(sample) % BATCH][side].0));
+            }
+            (0..WIDTH).for_each(|i| total[i] += f32::from(sums[i]) * evening[i]);
         }
     }
-    for i in 0..HALF {
-        gradient[i] += high[i];
-        gradient[HALF + i] += low[i];
-    }
+    total
+}
+
+#[inline(always)]
+fn quantise(row: &LearningRow, shared: &LearningRow) -> Bytes {
+    let mut bytes = Bytes::zeroed();
+    (0..WIDTH).for_each(|i| bytes.0[i] = to_byte((row.values[i] + shared.values[i]) * ONE));
+    bytes
 }

@@ -2,21 +2,21 @@
 
 use std::array::from_fn;
 
+use bytemuck::Zeroable;
+use tabiya::training::Inputs;
 use tabiya_rules::{Bitboard, Color, File, Piece, Position, Role, Square};
 
-use super::network::{HEADS, Head, INPUTS_PER_KING, Row, TeacherNetwork, WIDTH};
+use super::network::{BLOCK, Block, HEADS, Head, INPUTS_PER_KING, TeacherNetwork};
 
 const ACTIVATION_ONE: i32 = 127;
 const WEIGHT_ONE: i32 = 64;
 /// The first layer's last unit skips the other layers, and this is its 1 in the output.
 const OUTPUT_ONE: i64 = 9600;
-/// The output that the teacher prints as 1.00.
-const OUTPUT_PER_PAWN: f32 = 5776.0;
 
 /// The first layer for one side and one square of its king, on the board that was last seen that way.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 struct Sums {
-    row: Row,
+    row: Vec<Block>,
     shortcuts: [i32; HEADS],
     board: [Bitboard; 12],
 }
@@ -24,112 +24,143 @@ struct Sums {
 pub struct Evaluator<'a> {
     network: &'a TeacherNetwork,
     sums: [Vec<Sums>; 2],
+    products: Vec<Inputs>,
+    /// The rows of the pieces that have arrived, and of those that have left.
+    changes: [Vec<&'a [Block]>; 2],
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a TeacherNetwork) -> Self {
-        let empty = Sums { row: network.bias, shortcuts: [0; HEADS], board: [Bitboard::EMPTY; 12] };
-        Self { network, sums: from_fn(|_| vec![empty; Square::ALL.len()]) }
+        let empty = Sums { row: network.bias.clone(), shortcuts: [0; HEADS], board: [Bitboard::EMPTY; 12] };
+        Self {
+            network,
+            sums: from_fn(|_| vec![empty.clone(); Square::ALL.len()]),
+            products: vec![Inputs::zeroed(); network.shape.width / size_of::<Inputs>()],
+            changes: Default::default(),
+        }
     }
 
     /// The score for the side to move.
     pub fn centipawns(&mut self, position: &Position) -> i32 {
+        (100.0 * self.output(position) as f32 / self.network.shape.output_per_pawn).round() as i32
+    }
+
+    fn output(&mut self, position: &Position) -> i32 {
         let us = position.side_to_move();
         let head = (position.occupied().count() as usize - 1) / 4;
-        let (mut products, mut shortcut) = (Row([0; WIDTH]), 0);
-        for ((color, sign), half) in [(us, 1), (!us, -1)].into_iter().zip(products.0.chunks_mut(WIDTH / 2)) {
+        let (mut shortcut, half) = (0, self.products.len() / 2);
+        for ((color, sign), products) in [(us, 1), (!us, -1)].into_iter().zip(self.products.chunks_mut(half))
+        {
             let sums = &mut self.sums[color][position.king(color).index()];
-            sums.update(self.network, position, color);
-            multiply_halves(&sums.row, half);
+            sums.list_changes(self.network, position, color, &mut self.changes);
+            sums.apply(&self.changes, bytemuck::cast_slice_mut(products));
             shortcut += sign * sums.shortcuts[head];
         }
-        let output = shortcut / 2 + run_head(&self.network.heads[head], &products);
-        (100.0 * output as f32 / OUTPUT_PER_PAWN).round() as i32
+        shortcut / 2 + run_head(&self.network.heads[head], &self.products)
     }
 }
 
 impl Sums {
-    fn update(&mut self, network: &TeacherNetwork, position: &Position, viewer: Color) {
+    fn list_changes<'a>(
+        &mut self,
+        network: &'a TeacherNetwork,
+        position: &Position,
+        viewer: Color,
+        changes: &mut [Vec<&'a [Block]>; 2],
+    ) {
         // The teacher looks from the viewer's back rank, with its king on files e to h.
         let king = position.king(viewer);
         let flip = 56 * viewer.index() + if king.file() < File::E { 7 } else { 0 };
         let seen_king = king.index() ^ flip;
         let first_input = (31 - (seen_king / 8 * 4 + seen_king % 4)) * INPUTS_PER_KING;
+        changes.iter_mut().for_each(Vec::clear);
         for piece in Piece::ALL {
             let is_theirs = piece.color() != viewer && piece.role() != Role::King;
             let kind = 2 * piece.role().index() + usize::from(is_theirs);
-            let input = |square: Square| first_input + kind * 64 + (square.index() ^ flip);
             let now = position.pieces(piece.color(), piece.role());
-            let before = std::mem::replace(&mut self.board[piece], now);
-            (now & !before).into_iter().for_each(|square| self.add::<1>(network, input(square)));
-            (before & !now).into_iter().for_each(|square| self.add::<-1>(network, input(square)));
+            for square in now ^ std::mem::replace(&mut self.board[piece], now) {
+                let (input, has_left) =
+                    (first_input + kind * 64 + (square.index() ^ flip), !now.contains(square));
+                changes[usize::from(has_left)].push(network.row(input));
+                for (sum, weight) in self.shortcuts.iter_mut().zip(network.shortcuts[input]) {
+                    *sum += if has_left { -weight } else { weight };
+                }
+            }
         }
     }
 
+    /// Updates the row, and multiplies its halves.
     #[inline(never)]
-    fn add<const SIGN: i16>(&mut self, network: &TeacherNetwork, input: usize) {
-        for (sum, weight) in self.row.0.iter_mut().zip(&network.rows[input].0) {
-            *sum = sum.wrapping_add(weight.wrapping_mul(SIGN));
+    fn apply(&mut self, [arrived, left]: &[Vec<&[Block]>; 2], products: &mut [[u8; BLOCK]]) {
+        for (index, block) in self.row.iter_mut().enumerate() {
+            let mut sums = block.0;
+            for row in arrived {
+                (0..BLOCK).for_each(|i| sums[i] = sums[i].wrapping_add(row[index].0[i]));
+            }
+            for row in left {
+                (0..BLOCK).for_each(|i| sums[i] = sums[i].wrapping_sub(row[index].0[i]));
+            }
+            block.0 = sums;
         }
-        for (sum, weight) in self.shortcuts.iter_mut().zip(network.shortcuts[input]) {
-            *sum += i32::from(SIGN) * weight;
+        let clip = |sum: i16| sum.clamp(0, ACTIVATION_ONE as i16);
+        let (low, high) = self.row.split_at(products.len());
+        for ((products, low), high) in products.iter_mut().zip(low).zip(high) {
+            (0..BLOCK).for_each(|i| products[i] = ((clip(low.0[i]) * clip(high.0[i])) >> 7) as u8);
         }
     }
 }
 
-#[inline(never)]
-fn multiply_halves(row: &Row, products: &mut [i16]) {
-    let clip = |sum: i16| sum.clamp(0, ACTIVATION_ONE as i16);
-    let (low, high) = row.0.split_at(WIDTH / 2);
-    for ((product, &low), &high) in products.iter_mut().zip(low).zip(high) {
-        *product = (clip(low) * clip(high)) >> 7;
-    }
-}
-
-fn run_head(head: &Head, products: &Row) -> i32 {
-    let clip = |sum: i32| (sum / WEIGHT_ONE).clamp(0, ACTIVATION_ONE) as i16;
-    let square = |sum: i32| (i64::from(sum).pow(2) >> 19).min(ACTIVATION_ONE.into()) as i16;
-    let [units @ .., skip] = head.first.apply(&products.0);
-    let mut inputs = [0; 32];
+fn run_head(head: &Head, products: &[Inputs]) -> i32 {
+    let clip = |sum: i32| (sum / WEIGHT_ONE).clamp(0, ACTIVATION_ONE);
+    let square = |sum: i32| (i64::from(sum).pow(2) >> 19).min(ACTIVATION_ONE.into()) as i32;
+    let ([[units @ .., skip]], mut inputs) = (head.first.apply(products), Inputs::zeroed());
     for (index, &sum) in units.iter().enumerate() {
-        (inputs[index], inputs[units.len() + index]) = (square(sum), clip(sum));
+        (inputs.0[index], inputs.0[units.len() + index]) = (square(sum) as u8, clip(sum) as u8);
     }
-    let [output] = head.last.apply(&head.second.apply(&inputs).map(clip));
+    let second = head.second.apply(&[inputs]);
+    let terms =
+        second.as_flattened().iter().zip(head.output).map(|(&sum, weight)| clip(sum) * i32::from(weight));
+    let output = terms.fold(head.output_bias, i32::wrapping_add);
     output + (i64::from(skip) * OUTPUT_ONE / i64::from(ACTIVATION_ONE * WEIGHT_ONE)) as i32
 }
 
 #[cfg(test)]
 mod tests {
-    use std::io::Write;
-    use std::process::{Command, Stdio};
+    use std::io::{Seek, Write};
+    use std::process::Command;
 
     use super::*;
-    use crate::label::{DEFAULT_TEACHER, openings};
+    use crate::label::openings;
+
+    /// The output that Stockfish 17.1 prints as 1.00, which follows the material.
+    fn printed_pawn(position: &Position) -> f32 {
+        let material: u32 = position.placements().map(|(_, piece)| [1, 3, 3, 5, 9, 0][piece.role()]).sum();
+        let m = material.clamp(17, 78) as f32 / 58.0;
+        16.0 * (386.83 - 36.83 * m + 40.93 * m.powi(2) - 13.50 * m.powi(3))
+    }
 
     #[test]
-    #[ignore = "needs Stockfish 15.1"]
+    #[ignore = "needs Stockfish 17.1 and its big network, as STOCKFISH and TEACHER_NETWORK"]
     fn scores_are_those_that_the_teacher_prints() {
         let mut rng = fastrand::Rng::with_seed(4);
         let starts = std::iter::repeat_with(|| openings::random_start(&mut rng));
-        let positions: Vec<_> = starts.filter(|position| !position.in_check()).take(150).collect();
-        let folder = tempfile::tempdir().unwrap();
-        let mut teacher = Command::new(DEFAULT_TEACHER);
-        let mut teacher =
-            teacher.current_dir(&folder).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-        let evals = positions.iter().map(|position| format!("position fen {position}\neval\n"));
-        let commands = format!("export_net teacher.nnue\n{}quit\n", evals.collect::<String>());
-        teacher.stdin.take().unwrap().write_all(commands.as_bytes()).unwrap();
-        let printed = String::from_utf8(teacher.wait_with_output().unwrap().stdout).unwrap();
+        let positions: Vec<_> = starts.filter(|position| !position.in_check()).take(10_000).collect();
+        let mut commands = tempfile::tempfile().unwrap();
+        positions.iter().for_each(|position| writeln!(commands, "position fen {position}\neval").unwrap());
+        commands.rewind().unwrap();
+        let variable = |name| std::env::var_os(name).expect(name);
+        let printed = Command::new(variable("STOCKFISH")).stdin(commands).output().unwrap().stdout;
         let pawns =
             |line: &str| line.strip_prefix("NNUE evaluation")?.split_whitespace().next()?.parse().ok();
-        let for_white: Vec<f32> = printed.lines().filter_map(pawns).collect();
+        let for_white: Vec<f32> = String::from_utf8(printed).unwrap().lines().filter_map(pawns).collect();
         assert_eq!(for_white.len(), positions.len());
 
-        let network = TeacherNetwork::load(&folder.path().join("teacher.nnue")).unwrap();
+        let network = TeacherNetwork::load(variable("TEACHER_NETWORK").as_ref()).unwrap();
         let mut evaluator = Evaluator::new(&network);
         for (position, pawns) in positions.iter().zip(for_white) {
-            let expected = (pawns * [100.0, -100.0][position.side_to_move()]).round() as i32;
-            assert!((evaluator.centipawns(position) - expected).abs() <= 1, "{position}");
+            let ours = evaluator.output(position) as f32 / printed_pawn(position);
+            let difference = ours - pawns * [1.0, -1.0][position.side_to_move()];
+            assert!(difference.abs() <= 0.011, "{position}: {difference}");
         }
     }
 }

@@ -1,26 +1,43 @@
-//! Reads the network file that Stockfish 15.1 writes on `export_net`.
+//! Reads the teacher's network file: the big network of Stockfish 17.1, or the network of Stockfish 15.1.
 
 use std::array::from_fn;
 use std::path::Path;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use bytemuck::{Pod, Zeroable};
+use tabiya::training::{Inputs, LANES, QuadWeights, sparse_layer};
 
-/// The format's version, and the hash that stands for the shape below.
-const SIGNATURE: [u32; 2] = [0x7af3_2f20, 0x1c10_2ef2];
-pub const WIDTH: usize = 1024;
+const VERSION: u32 = 0x7af3_2f20;
+const COMPRESSED: &[u8] = b"COMPRESSED_LEB128";
 /// Eleven kinds of piece, since the kings count as one, on 64 squares.
 pub const INPUTS_PER_KING: usize = 11 * 64;
 const INPUTS: usize = 32 * INPUTS_PER_KING;
 pub const HEADS: usize = 8;
+/// Units of the first layer that are summed at a time: few enough to stay in registers.
+pub const BLOCK: usize = 256;
+
+/// What tells one teacher from another.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    hash: u32,
+    pub width: usize,
+    /// The output that the teacher prints as 1.00; for 17.1, with middlegame material.
+    pub output_per_pawn: f32,
+}
+
+const SHAPES: [Shape; 2] = [
+    Shape { hash: 0x1c10_20f2, width: 3072, output_per_pawn: 16.0 * 377.0 },
+    Shape { hash: 0x1c10_2ef2, width: 1024, output_per_pawn: 16.0 * 361.0 },
+];
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Row(pub [i16; WIDTH]);
+pub struct Block(pub [i16; BLOCK]);
 
 pub struct TeacherNetwork {
-    pub bias: Row,
-    pub rows: Vec<Row>,
+    pub shape: Shape,
+    pub bias: Vec<Block>,
+    rows: Vec<Block>,
     /// What each input adds straight to the output of each head.
     pub shortcuts: Vec<[i32; HEADS]>,
     pub heads: Vec<Head>,
@@ -28,33 +45,44 @@ pub struct TeacherNetwork {
 
 /// The dense layers for one range of piece counts.
 pub struct Head {
-    pub first: Dense<WIDTH, 16>,
-    pub second: Dense<32, 32>,
-    pub last: Dense<32, 1>,
+    pub first: Layer<1>,
+    pub second: Layer<2>,
+    pub output_bias: i32,
+    pub output: [i8; 2 * LANES],
 }
 
-#[repr(C, align(64))]
-pub struct Dense<const IN: usize, const OUT: usize> {
-    /// Bytes in the file, widened so that the products vectorise.
-    weights: [[i16; IN]; OUT],
-    biases: [i32; OUT],
+/// A layer of `N` times sixteen units.
+pub struct Layer<const N: usize> {
+    biases: [[i32; LANES]; N],
+    weights: Vec<[QuadWeights; N]>,
 }
 
-impl<const IN: usize, const OUT: usize> Dense<IN, OUT> {
-    fn read(file: &mut &[u8]) -> Option<Self> {
+impl<const N: usize> Layer<N> {
+    fn read(file: &mut &[u8], inputs: usize) -> Option<Self> {
         let biases = take(file)?;
-        let weights = take::<[[i8; IN]; OUT]>(file)?.map(|row| row.map(i16::from));
-        Some(Self { weights, biases })
+        let by_unit: &[[i8; 4]] = bytemuck::cast_slice(file.split_off(..N * LANES * inputs)?);
+        let quad = |quad| {
+            from_fn(|group| QuadWeights(from_fn(|i| by_unit[(group * LANES + i) * inputs / 4 + quad])))
+        };
+        Some(Self { biases, weights: (0..inputs / 4).map(quad).collect() })
     }
 
-    pub fn apply(&self, inputs: &[i16; IN]) -> [i32; OUT] {
-        from_fn(|unit| self.biases[unit].wrapping_add(dot(&self.weights[unit], inputs)))
+    #[inline(always)]
+    pub fn apply(&self, inputs: &[Inputs]) -> [[i32; LANES]; N] {
+        let mut sums = sparse_layer(inputs, &self.weights);
+        for (sum, &bias) in sums.as_flattened_mut().iter_mut().zip(self.biases.as_flattened()) {
+            *sum = sum.wrapping_add(bias);
+        }
+        sums
     }
 }
 
-#[inline(never)]
-fn dot<const N: usize>(weights: &[i16; N], inputs: &[i16; N]) -> i32 {
-    weights.iter().zip(inputs).map(|(&weight, &input)| i32::from(weight) * i32::from(input)).sum()
+impl Head {
+    fn read(file: &mut &[u8], width: usize) -> Option<Self> {
+        let _hash: u32 = take(file)?;
+        let (first, second) = (Layer::read(file, width)?, Layer::read(file, 2 * LANES)?);
+        Some(Self { first, second, output_bias: take(file)?, output: take(file)? })
+    }
 }
 
 impl TeacherNetwork {
@@ -62,27 +90,44 @@ impl TeacherNetwork {
         let name = path.display();
         let file = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
         let mut rest = &file[..];
-        ensure!(take(&mut rest) == Some(SIGNATURE), "{name} is not a network of Stockfish 15.1's shape");
-        Self::read(&mut rest)
+        let signature = take(&mut rest);
+        let shape = SHAPES.into_iter().find(|shape| signature == Some([VERSION, shape.hash]));
+        let shape =
+            shape.with_context(|| format!("{name} is not the big network of Stockfish 17.1 or 15.1"))?;
+        Self::read(&mut rest, shape)
             .filter(|_| rest.is_empty())
             .with_context(|| format!("{name} is damaged: its size is wrong"))
     }
 
-    fn read(file: &mut &[u8]) -> Option<Self> {
+    fn read(file: &mut &[u8], shape: Shape) -> Option<Self> {
         let description_length = take::<u32>(file)?;
         *file = file.get(description_length as usize..)?;
         let _hash: u32 = take(file)?;
-        let bias = take(file)?;
-        let rows = (0..INPUTS).map(|_| take(file)).collect::<Option<_>>()?;
-        let shortcuts = (0..INPUTS).map(|_| take(file)).collect::<Option<_>>()?;
-        let head = |_| {
-            let _hash: u32 = take(file)?;
-            Some(Head { first: Dense::read(file)?, second: Dense::read(file)?, last: Dense::read(file)? })
-        };
-        Some(Self { bias, rows, shortcuts, heads: (0..HEADS).map(head).collect::<Option<_>>()? })
+        let bias = take_table::<i16, _>(file, shape.width / BLOCK)?;
+        let rows = take_table::<i16, _>(file, INPUTS * shape.width / BLOCK)?;
+        let shortcuts = take_table::<i32, _>(file, INPUTS)?;
+        let heads = (0..HEADS).map(|_| Head::read(file, shape.width)).collect::<Option<_>>()?;
+        Some(Self { shape, bias, rows, shortcuts, heads })
+    }
+
+    /// What one input adds to the first layer.
+    pub fn row(&self, input: usize) -> &[Block] {
+        &self.rows[input * self.bias.len()..][..self.bias.len()]
     }
 }
 
 fn take<T: Pod>(file: &mut &[u8]) -> Option<T> {
     file.split_off(..size_of::<T>()).map(bytemuck::pod_read_unaligned)
+}
+
+/// Takes `length` items that consist of numbers of type `N`, stored plainly or as signed LEB128.
+fn take_table<N: Pod + TryFrom<i64>, T: Pod>(file: &mut &[u8], length: usize) -> Option<Vec<T>> {
+    let Some(rest) = file.strip_prefix(COMPRESSED) else { return (0..length).map(|_| take(file)).collect() };
+    *file = rest;
+    let size = take::<u32>(file)? as usize;
+    let (mut bytes, mut table) = (file.split_off(..size)?, vec![T::zeroed(); length]);
+    for number in bytemuck::cast_slice_mut::<T, N>(&mut table) {
+        *number = leb128::read::signed(&mut bytes).ok()?.try_into().ok()?;
+    }
+    bytes.is_empty().then_some(table)
 }

@@ -1,0 +1,111 @@
+//! The part of a position that the network sees, and the links between its pieces.
+
+use tabiya_rules::{Bitboard, Color, Piece, Position, Role, Square, attacks};
+
+/// Pieces on squares, with no side to move and no rights.
+#[derive(Clone)]
+#[repr(C, align(64))]
+pub struct Board {
+    squares: [Option<Piece>; 64],
+    by_color: [Bitboard; 2],
+    pawns: Bitboard,
+    knights: Bitboard,
+    diagonal_sliders: Bitboard,
+    straight_sliders: Bitboard,
+    kings: Bitboard,
+}
+
+impl Board {
+    /// The board of a position.
+    #[inline(always)]
+    pub fn new(position: &Position) -> Self {
+        Self {
+            squares: *position.squares(),
+            by_color: [position.by_color(Color::White), position.by_color(Color::Black)],
+            pawns: position.by_role(Role::Pawn),
+            knights: position.by_role(Role::Knight),
+            diagonal_sliders: position.diagonal_sliders(),
+            straight_sliders: position.straight_sliders(),
+            kings: position.by_role(Role::King),
+        }
+    }
+
+    /// A board of at most 32 pieces.
+    #[inline]
+    pub fn from_placements(placements: impl Iterator<Item = (Square, Piece)>) -> Self {
+        let (mut squares, mut by_role, mut by_color) =
+            ([None; 64], [Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        for (square, piece) in placements {
+            squares[square] = Some(piece);
+            by_role[piece.role()] |= square;
+            by_color[piece.color()] |= square;
+        }
+        let [pawns, knights, bishops, rooks, queens, kings] = by_role;
+        let (diagonal_sliders, straight_sliders) = (bishops | queens, rooks | queens);
+        Self { squares, by_color, pawns, knights, diagonal_sliders, straight_sliders, kings }
+    }
+
+    #[inline(always)]
+    pub(super) fn occupied(&self) -> Bitboard {
+        self.by_color[0] | self.by_color[1]
+    }
+
+    /// The piece on a square that is known to hold one.
+    #[inline(always)]
+    pub(super) fn piece(&self, square: Square) -> Piece {
+        self.squares[square].unwrap_or(Piece::WhiteKing)
+    }
+
+    #[inline(always)]
+    pub(super) fn king(&self, color: Color) -> Square {
+        (self.kings & self.by_color[color]).first().unwrap_or(Square::A1)
+    }
+
+    /// The squares on which the two boards differ.
+    #[inline(always)]
+    pub(super) fn differences(&self, other: &Self) -> Bitboard {
+        (self.by_color[0] ^ other.by_color[0])
+            | (self.by_color[1] ^ other.by_color[1])
+            | (self.pawns ^ other.pawns)
+            | (self.knights ^ other.knights)
+            | (self.diagonal_sliders ^ other.diagonal_sliders)
+            | (self.straight_sliders ^ other.straight_sliders)
+    }
+
+    /// The pieces that the one on `square` attacks or is attacked by, friends included. Kings have no links,
+    /// and two pawns are a pair instead.
+    #[inline(always)]
+    pub(super) fn links(&self, square: Square) -> Bitboard {
+        let (occupied, here) = (self.occupied(), square.bitboard());
+        // One of a kind is linked to all that it reaches, and any other piece to those of the kind.
+        let all_if = |is_so: bool| if is_so { Bitboard::FULL } else { Bitboard::EMPTY };
+        let partners = |kind: Bitboard| kind | all_if(kind.contains(square));
+        let by_pawn = |color: Color| {
+            let pawns = self.pawns & self.by_color[color];
+            attacks::pawns(color, pawns & here) | attacks::pawn(!color, square) & pawns
+        };
+        let linked = attacks::rook(square, occupied) & partners(self.straight_sliders)
+            | attacks::bishop(square, occupied) & partners(self.diagonal_sliders)
+            | attacks::knight(square) & partners(self.knights)
+            | (by_pawn(Color::White) | by_pawn(Color::Black))
+                & !(self.pawns & all_if(self.pawns.contains(square)));
+        linked & occupied & !self.kings & all_if(!self.kings.contains(square))
+    }
+
+    /// If a pawn is on `square`: the other pawns on its file and the neighbouring ones.
+    #[inline(always)]
+    pub(super) fn pawn_partners(&self, square: Square) -> Bitboard {
+        let file = square.file().bitboard();
+        let near = (file | file.east() | file.west()) & self.pawns ^ square;
+        if self.pawns.contains(square) { near } else { Bitboard::EMPTY }
+    }
+
+    /// Of the pieces of `among` that `square` has in plain sight: the sliders that attack it, and all but kings.
+    #[inline(always)]
+    pub(super) fn in_sight(&self, square: Square, among: Bitboard) -> (Bitboard, Bitboard) {
+        let occupied = self.occupied();
+        let (straight, diagonal) = (attacks::rook(square, occupied), attacks::bishop(square, occupied));
+        let sliders = straight & self.straight_sliders | diagonal & self.diagonal_sliders;
+        (sliders & among, (straight | diagonal) & occupied & among & !self.kings)
+    }
+}

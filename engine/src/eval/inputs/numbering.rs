@@ -1,0 +1,172 @@
+//! Which row of weights belongs to which input, as one side sees the board.
+
+use std::ops::Range;
+
+use tabiya_rules::{Color, File, Piece, Role, Square};
+
+use super::Board;
+
+/// How many sets of piece-square weights the place of the viewer's own king chooses between.
+pub const KING_BUCKETS: usize = 10;
+const PLACEMENTS: usize = 12 * 64 * KING_BUCKETS;
+/// All inputs. Their numbers fit in sixteen bits.
+pub const INPUTS: usize = 64_048;
+const _: () = assert!(first_inputs().1 == INPUTS);
+
+/// The king's bucket, by rank and by file from a to d. They are finest where kings mostly stand.
+const BUCKETS: [[u8; 4]; 8] =
+    [[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 7, 7], [8; 4], [9; 4], [9; 4], [9; 4], [9; 4]];
+
+/// One side's way of looking at the board: from its own back rank, with its king on files a to d.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct View {
+    color: Color,
+    /// XORed onto a square's index, to flip the ranks and mirror the files.
+    flip: u8,
+    bucket: u8,
+}
+
+impl View {
+    /// White's view and Black's.
+    #[inline(always)]
+    pub fn both(board: &Board) -> [Self; 2] {
+        [Self::new(Color::White, board.king(Color::White)), Self::new(Color::Black, board.king(Color::Black))]
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(color: Color, king: Square) -> Self {
+        let flip = 56 * color as u8 + if king.file() >= File::E { 7 } else { 0 };
+        let seen = usize::from(king as u8 ^ flip);
+        Self { color, flip, bucket: BUCKETS[seen / 8 % 8][seen % 4] }
+    }
+
+    #[inline(always)]
+    fn square(self, square: Square) -> usize {
+        usize::from(square as u8 ^ self.flip) % 64
+    }
+
+    #[inline(always)]
+    fn piece(self, piece: Piece) -> usize {
+        piece.index() ^ self.color.index()
+    }
+
+    /// The input for a piece on a square.
+    #[inline(always)]
+    pub(crate) fn placement(self, piece: Piece, square: Square) -> u16 {
+        ((self.piece(piece) * 64 + self.square(square)) * KING_BUCKETS) as u16 + u16::from(self.bucket)
+    }
+
+    /// The input for the two pieces on the squares of `couple`.
+    #[inline(always)]
+    pub(super) fn couple(self, couple: Couple, pieces: [Piece; 2]) -> u16 {
+        let edge = EDGES[usize::from(couple.0 ^ (u16::from(self.flip) * 65)) % EDGES.len()];
+        let first =
+            FIRST_INPUTS[usize::from(edge >> EDGE_BITS) % 8][self.piece(pieces[0])][self.piece(pieces[1])];
+        first + edge % (1 << EDGE_BITS)
+    }
+}
+
+/// The squares of two pieces that are linked or paired, in either order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Couple(u16);
+
+impl Couple {
+    /// `second` is a square's index, or 64 for a couple that will not be read.
+    #[inline(always)]
+    pub(super) fn new(are_pawns: bool, first: Square, second: u32) -> Self {
+        Self((u16::from(are_pawns) << 12 | (first as u16) << 6) + second as u16)
+    }
+
+    #[inline(always)]
+    pub(super) fn pieces(self, board: &Board) -> [Piece; 2] {
+        let piece = |bits: u16| board.piece(Square::from_index(usize::from(bits % 64)).unwrap_or(Square::A1));
+        [piece(self.0 >> 6), piece(self.0)]
+    }
+}
+
+/// How two squares lie to each other.
+#[derive(Clone, Copy)]
+enum Geometry {
+    Straight,
+    Diagonal,
+    Leap,
+    NearFiles,
+}
+
+impl Geometry {
+    const ALL: [Self; 4] = [Self::Straight, Self::Diagonal, Self::Leap, Self::NearFiles];
+
+    const fn joins(self, low: usize, high: usize) -> bool {
+        let (files, ranks) = ((low % 8).abs_diff(high % 8), high / 8 - low / 8);
+        match self {
+            Self::Straight => files == 0 || ranks == 0,
+            Self::Diagonal => files == ranks,
+            Self::Leap => files * ranks == 2,
+            Self::NearFiles => files <= 1 && low >= 8 && high < 56,
+        }
+    }
+
+    /// Whether these pieces, on the lower square and the higher one, can be a couple.
+    const fn suits(self, low: Piece, high: Piece) -> bool {
+        use Role::{Bishop, King, Knight, Pawn, Queen, Rook};
+        match (self, low.role(), high.role()) {
+            (_, King, _) | (_, _, King) => false,
+            (Self::Straight, Rook | Queen, _) | (Self::Straight, _, Rook | Queen) => true,
+            (Self::Diagonal, Bishop | Queen, _) | (Self::Diagonal, _, Bishop | Queen) => true,
+            (Self::Diagonal, Pawn, Knight | Rook) => matches!(low.color(), Color::White),
+            (Self::Diagonal, Knight | Rook, Pawn) => matches!(high.color(), Color::Black),
+            (Self::Leap, Knight, _) | (Self::Leap, _, Knight) | (Self::NearFiles, Pawn, Pawn) => true,
+            _ => false,
+        }
+    }
+}
+
+/// An edge is two squares. Its low bits number it among those of its geometry. Its high bits are twice the
+/// geometry, plus one if the higher square comes first.
+const EDGE_BITS: u16 = 9;
+/// By [`Couple`].
+static EDGES: [u16; 2 * 64 * 64] = edges().0;
+const EDGE_COUNTS: [u16; 4] = edges().1;
+/// By an edge's high bits and its two pieces: the input of edge 0.
+static FIRST_INPUTS: [[[u16; 16]; 16]; 8] = first_inputs().0;
+
+const fn edges() -> ([u16; 2 * 64 * 64], [u16; 4]) {
+    let (mut table, mut counts, mut case) = ([0; 2 * 64 * 64], [0; 4], 0);
+    while case < 4 * 64 * 64 {
+        let (geometry, low, high) = (case / 4096, case / 64 % 64, case % 64);
+        if low < high && Geometry::ALL[geometry].joins(low, high) {
+            let half = (geometry == Geometry::NearFiles as usize) as usize * 4096;
+            let edge = (2 * geometry as u16) << EDGE_BITS | counts[geometry];
+            table[half + low * 64 + high] = edge;
+            table[half + high * 64 + low] = edge | 1 << EDGE_BITS;
+            counts[geometry] += 1;
+        }
+        case += 1;
+    }
+    (table, counts)
+}
+
+const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
+    let (mut table, mut next, mut case) = ([[[0; 16]; 16]; 8], PLACEMENTS as u16, 0);
+    while case < 4 * 12 * 12 {
+        let (geometry, low, high) = (case / 144, case / 12 % 12, case % 12);
+        if Geometry::ALL[geometry].suits(Piece::ALL[low], Piece::ALL[high]) {
+            table[2 * geometry][low][high] = next;
+            table[2 * geometry + 1][high][low] = next;
+            next += EDGE_COUNTS[geometry];
+        }
+        case += 1;
+    }
+    (table, next as usize)
+}
+
+/// All inputs, in runs that mean nearly the same: one placement in each king bucket, or one couple on each edge.
+pub fn families() -> Vec<Range<usize>> {
+    let couples = FIRST_INPUTS.iter().step_by(2).flatten().flatten().map(|&first| usize::from(first));
+    let starts: Vec<_> = (0..PLACEMENTS)
+        .step_by(KING_BUCKETS)
+        .chain(couples.filter(|&first| first > 0))
+        .chain([INPUTS])
+        .collect();
+    starts.windows(2).map(|pair| pair[0]..pair[1]).collect()
+}
