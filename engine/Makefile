@@ -7,19 +7,23 @@ export EVALFILE
 endif
 # It must be of the LLVM version that `rustc -vV` names. `rustup component add llvm-tools` installs this one.
 LLVM_PROFDATA ?= $(shell rustc --print target-libdir)/../bin/llvm-profdata
-BINARY := $(abspath $(EXE))$(SUFFIX)
-PROFILE := $(abspath ../target/pgo)
-BUILD := cargo rustc --release --locked --bin tabiya --features "$(FEATURES)"
+BINARY := $(EXE)$(SUFFIX)
+TARGET := $(or $(CARGO_TARGET_DIR),../target)
+PROFILE := $(CURDIR)/../target/pgo
+# RUSTFLAGS is split at spaces, which a path may hold. This form of it is split at the unit separator.
+GUIDED = CARGO_ENCODED_RUSTFLAGS="$$(printf '%s\037' $(RUSTFLAGS))-Cprofile-$(1)" $(BUILD) --target-dir "$(PROFILE)"
+BUILD := cargo build --release --locked --bin tabiya --features "$(FEATURES)"
 
 .PHONY: binary pgo
 binary:
-	$(BUILD) -- --emit link=$(BINARY)
+	$(BUILD) --target-dir "$(TARGET)"
+	cp "$(TARGET)/release/tabiya$(SUFFIX)" "$(BINARY)"
 
 # Builds twice, the second time guided by a profile of `bench`.
 pgo:
-	rm -rf $(PROFILE)/raw
-	RUSTFLAGS="$(RUSTFLAGS) -C profile-generate=$(PROFILE)/raw" $(BUILD) --target-dir $(PROFILE)
-	$(PROFILE)/release/tabiya bench
-	$(LLVM_PROFDATA) merge --output $(PROFILE)/bench.profdata $(PROFILE)/raw
-	RUSTFLAGS="$(RUSTFLAGS) -C profile-use=$(PROFILE)/bench.profdata" $(BUILD) --target-dir $(PROFILE)
-	cp $(PROFILE)/release/tabiya$(SUFFIX) $(BINARY)
+	rm -rf "$(PROFILE)/raw"
+	$(call GUIDED,generate=$(PROFILE)/raw)
+	"$(PROFILE)/release/tabiya" bench
+	"$(LLVM_PROFDATA)" merge --output "$(PROFILE)/bench.profdata" "$(PROFILE)/raw"
+	$(call GUIDED,use=$(PROFILE)/bench.profdata)
+	cp "$(PROFILE)/release/tabiya$(SUFFIX)" "$(BINARY)"

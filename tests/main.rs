@@ -2,6 +2,8 @@
 
 mod cases;
 mod cli;
+mod layers;
+mod library;
 mod suites;
 mod support;
 mod uci;

@@ -1,134 +1,178 @@
-//! The engine as its front ends see it: memory and threads to set up, and a search to run.
+//! The engine: memory and threads to set up, and a search to run.
 
-use std::{path::Path, thread};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use tabiya_rules::Position;
+use tabiya_rules::{Game, Position};
 
-use crate::cpu::Cpu;
-use crate::eval::{Evaluator, network::Network};
+use crate::eval::Evaluator;
+use crate::eval::network::{Network, NetworkError};
+use crate::platform::cpu::Cpu;
 use crate::score::Score;
-use crate::search::{self, Observer, Report, Request, STACK_BYTES, Worker};
+use crate::search::{Pool, Progress, Report, Request, Worker};
 use crate::table::Table;
 use crate::tablebase::Tablebases;
 
-pub(crate) const DEFAULT_HASH_MEGABYTES: usize = 16;
-pub(crate) const MAX_HASH_MEGABYTES: usize = 1 << 20;
-pub(crate) const MAX_THREADS: usize = 1024;
-pub(crate) const MAX_LINES: usize = 256;
-
 /// A setting that could not be made. The engine keeps the one that it had.
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum SettingError {
+#[non_exhaustive]
+pub enum SettingError {
+    /// So many megabytes are out of range, or more than there are.
     #[error("this machine cannot give {0} MB of hash")]
     Hash(usize),
+    /// So many threads are out of range, or more than can be started.
     #[error("this machine cannot give {0} threads")]
     Threads(usize),
-    #[error("cannot load the network {0}: {1}")]
-    Network(String, crate::eval::network::NetworkError),
+    /// This file is no sound network.
+    #[error("cannot load the network {}: {}", .0.display(), .1)]
+    Network(PathBuf, NetworkError),
 }
 
-pub(crate) struct Engine {
-    table: Table,
-    workers: Vec<Worker>,
-    network: Network,
-    pub tablebases: Tablebases,
+/// A chess engine. It remembers its searches, so keep one for a whole game.
+///
+/// ```
+/// use tabiya::{Engine, Game, Limits, Progress, Request};
+///
+/// let mut engine = Engine::new()?;
+/// engine.set_threads(2)?;
+/// let request = Request::new(Limits::depth(6)).lines(3);
+/// let report = engine.search_with(&Game::default(), request, |progress| {
+///     if let Progress::Iteration(report) = progress {
+///         println!("depth {}: {}", report.depth, report.score());
+///     }
+/// });
+/// assert_eq!((report.depth, report.lines.len()), (6, 3));
+/// # Ok::<(), tabiya::SettingError>(())
+/// ```
+pub struct Engine {
+    pub(crate) table: Arc<Table>,
+    pub(crate) pool: Pool,
+    pub(crate) network: Network,
+    tablebases: Tablebases,
     /// Nothing has been learnt since the last clearing, so another would be wasted.
     is_clear: bool,
 }
 
 impl Engine {
-    pub(crate) fn new(hash_megabytes: usize, threads: usize) -> Result<Self, SettingError> {
-        let table = Table::with_megabytes(hash_megabytes).ok_or(SettingError::Hash(hash_megabytes))?;
-        let (network, tablebases) = (Network::embedded(), Tablebases::default());
-        let mut engine = Self { table, workers: Vec::new(), network, tablebases, is_clear: true };
-        engine.set_threads(threads)?;
+    /// The size of a new engine's hash table.
+    pub const DEFAULT_HASH_MEGABYTES: usize = 16;
+    /// The greatest size of a hash table.
+    pub const MAX_HASH_MEGABYTES: usize = 1 << 20;
+    /// The most threads for one engine.
+    pub const MAX_THREADS: usize = 1024;
+
+    /// An engine with one thread and the embedded network.
+    ///
+    /// # Errors
+    /// If the machine has no memory or no thread to give.
+    pub fn new() -> Result<Self, SettingError> {
+        let mut engine = Self::with_pool(Pool::default(), Self::DEFAULT_HASH_MEGABYTES)?;
+        engine.set_threads(1)?;
         Ok(engine)
     }
 
-    pub(crate) fn hash_megabytes(&self) -> usize {
+    pub(crate) fn with_pool(pool: Pool, megabytes: usize) -> Result<Self, SettingError> {
+        let (network, tablebases) = (Network::embedded(), Tablebases::default());
+        Ok(Self { table: new_table(megabytes)?, pool, network, tablebases, is_clear: true })
+    }
+
+    /// The size of the hash table.
+    pub fn hash_megabytes(&self) -> usize {
         self.table.megabytes()
     }
 
-    pub(crate) fn threads(&self) -> usize {
-        self.workers.len()
+    /// The threads that search.
+    pub fn threads(&self) -> usize {
+        self.pool.len()
     }
 
-    pub(crate) fn set_hash(&mut self, megabytes: usize) -> Result<(), SettingError> {
-        let old = self.table.megabytes();
+    /// Resizes the hash table, which empties it.
+    ///
+    /// # Errors
+    /// If the size is out of range, or more than the machine can give.
+    pub fn set_hash(&mut self, megabytes: usize) -> Result<(), SettingError> {
+        let old = self.hash_megabytes();
         if megabytes == old {
             return Ok(());
         }
         // The old table goes first, so that the two never need memory together.
-        self.table = Table::with_megabytes(1).ok_or(SettingError::Hash(megabytes))?;
-        let table = Table::with_megabytes(megabytes);
-        let result = if table.is_some() { Ok(()) } else { Err(SettingError::Hash(megabytes)) };
-        if let Some(table) = table.or_else(|| Table::with_megabytes(old)) {
+        self.table = new_table(1).map_err(|_| SettingError::Hash(megabytes))?;
+        let result = new_table(megabytes).map(|table| self.table = table);
+        if result.is_err()
+            && let Ok(table) = new_table(old)
+        {
             self.table = table;
         }
         result
     }
 
-    pub(crate) fn set_threads(&mut self, threads: usize) -> Result<(), SettingError> {
-        let missing = threads.saturating_sub(self.workers.len());
-        if missing > 0 && !can_spawn(threads - 1) {
-            return Err(SettingError::Threads(threads));
-        }
-        let new: Option<Vec<_>> = (0..missing).map(|_| Worker::new(&self.network, Cpu::best())).collect();
-        self.workers.extend(new.ok_or(SettingError::Threads(threads))?);
-        self.workers.truncate(threads);
-        Ok(())
+    /// Starts or ends threads. They sleep between searches.
+    ///
+    /// # Errors
+    /// If the number is out of range, or more than the machine can give.
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), SettingError> {
+        let in_range = Some(threads).filter(|threads| (1..=Self::MAX_THREADS).contains(threads));
+        in_range
+            .and_then(|threads| self.pool.resize(threads, &self.network))
+            .ok_or(SettingError::Threads(threads))
     }
 
     /// Loads a network file or, for `None`, goes back to the embedded network.
-    pub(crate) fn set_network(&mut self, file: Option<&Path>) -> Result<(), SettingError> {
-        let load = |path: &Path| {
-            Network::load(path).map_err(|error| SettingError::Network(path.display().to_string(), error))
-        };
+    ///
+    /// # Errors
+    /// If the file cannot be read, or is no sound network.
+    pub fn set_network(&mut self, file: Option<&Path>) -> Result<(), SettingError> {
+        let load =
+            |path: &Path| Network::load(path).map_err(|error| SettingError::Network(path.to_owned(), error));
         self.network = file.map_or_else(|| Ok(Network::embedded()), load)?;
-        self.workers.iter_mut().for_each(|worker| worker.set_network(&self.network));
+        let network = self.network.clone();
+        self.pool.for_each(move |worker| worker.set_network(&network));
         self.clear();
         Ok(())
     }
 
-    /// Forgets all earlier searches, so that the next gives the same result as in a new process.
-    pub(crate) fn clear(&mut self) {
+    /// The endgame tables, to open or to set up.
+    pub fn tablebases(&mut self) -> &mut Tablebases {
+        &mut self.tablebases
+    }
+
+    /// Forgets all earlier searches, so that the next gives the same result as in a new engine.
+    pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_clear, true) {
             self.table.clear();
-            self.workers.iter_mut().for_each(Worker::forget);
+            self.pool.for_each(Worker::forget);
         }
     }
 
     /// The evaluation for the side to move, without any search.
-    pub(crate) fn evaluate(&self, position: &Position) -> Score {
+    pub fn evaluate(&self, position: &Position) -> Score {
         let mut evaluator = Evaluator::new(self.network.clone(), Cpu::best());
         evaluator.reset(position);
         evaluator.evaluate(position)
     }
 
-    /// The evaluator of the main thread.
-    pub(crate) fn evaluator(&mut self) -> &mut Evaluator {
-        &mut self.workers[0].evaluator
+    /// Searches the game's current position until a limit is reached. Its earlier moves count for the draw rules.
+    pub fn search(&mut self, game: &Game, request: impl Into<Request>) -> Report {
+        self.run(game, request.into(), None)
     }
 
-    /// Searches until a limit is reached. The calling thread must come from [`search_thread`].
-    pub(crate) fn search(&mut self, request: Request, observer: &mut dyn Observer) -> Report {
+    /// Like [`Self::search`], and calls `listener` on this thread with each piece of news.
+    pub fn search_with(
+        &mut self,
+        game: &Game,
+        request: impl Into<Request>,
+        mut listener: impl FnMut(Progress),
+    ) -> Report {
+        self.run(game, request.into(), Some(&mut listener))
+    }
+
+    fn run(&mut self, game: &Game, request: Request, listener: Option<&mut dyn FnMut(Progress)>) -> Report {
         self.is_clear = false;
-        self.table.begin_search();
-        let tablebases = Some(&self.tablebases).filter(|tablebases| tablebases.is_open());
-        search::run(request, &mut self.workers, &self.table, tablebases, observer)
+        self.pool.search(game, request, &self.table, &self.tablebases, listener)
     }
 }
 
-/// A thread with enough stack to search. The main thread's is too small on Windows.
-pub(crate) fn search_thread() -> thread::Builder {
-    thread::Builder::new().stack_size(STACK_BYTES)
-}
-
-/// Whether so many more search threads can exist at once.
-fn can_spawn(count: usize) -> bool {
-    let gate = std::sync::RwLock::new(());
-    thread::scope(|scope| {
-        let _closed = gate.write();
-        (0..count).all(|_| search_thread().spawn_scoped(scope, || drop(gate.read())).is_ok())
-    })
+fn new_table(megabytes: usize) -> Result<Arc<Table>, SettingError> {
+    let in_range = Some(megabytes).filter(|&megabytes| megabytes <= Engine::MAX_HASH_MEGABYTES);
+    in_range.and_then(Table::with_megabytes).map(Arc::new).ok_or(SettingError::Hash(megabytes))
 }

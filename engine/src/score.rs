@@ -2,15 +2,17 @@
 
 use std::ops::{Add, Neg, Sub};
 
+use tabiya_rules::Color;
+
 /// The deepest ply that a search reaches.
 pub(crate) const MAX_PLY: usize = 250;
 
-/// How good a position is for the side to move.
+/// How good a position is for one side: in a search's results, the side to move. Greater is better, and `-score`
+/// is the other side's view.
 ///
-/// From the top down, the scale holds mates, tablebase wins (both *decisive*, and counted in plies from
-/// the root), and evaluations.
+/// From the top down, the scale holds mates, tablebase wins, and evaluations.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Score(i32);
+pub struct Score(i32);
 
 const MATE: i32 = 32_000;
 const TABLEBASE_WIN: i32 = 31_000;
@@ -18,7 +20,8 @@ const MAX_EVALUATION: i32 = 20_000;
 const PLIES: i32 = MAX_PLY as i32;
 
 impl Score {
-    pub(crate) const DRAW: Self = Self(0);
+    /// A draw, or a level position.
+    pub const DRAW: Self = Self(0);
     pub(crate) const INFINITE: Self = Self(MATE + 1);
 
     /// An evaluation, kept well clear of the decisive scores.
@@ -46,13 +49,15 @@ impl Score {
         self.0
     }
 
+    /// Whether it is a mate or a tablebase win.
     #[inline(always)]
-    pub(crate) const fn is_win(self) -> bool {
+    pub const fn is_win(self) -> bool {
         self.0 >= TABLEBASE_WIN - PLIES
     }
 
+    /// Whether it is a mate or a tablebase win for the other side.
     #[inline(always)]
-    pub(crate) const fn is_loss(self) -> bool {
+    pub const fn is_loss(self) -> bool {
         self.0 <= PLIES - TABLEBASE_WIN
     }
 
@@ -73,8 +78,13 @@ impl Score {
     }
 
     /// The moves until mate as UCI counts them: negative when the side to move is the one mated.
-    pub(crate) fn moves_to_mate(self) -> Option<i32> {
+    pub fn moves_to_mate(self) -> Option<i32> {
         self.plies_to_mate().map(|plies| self.0.signum() * plies.div_ceil(2) as i32)
+    }
+
+    /// A score of `side`, as White sees it. The same call turns it back.
+    pub fn for_white(self, side: Color) -> Self {
+        [self, -self][side]
     }
 
     /// A point `percent` of the way towards `other`. An average with a mate would invent one, so a decisive
@@ -87,19 +97,20 @@ impl Score {
     /// The score as the table keeps it: with distances counted from the node at `ply`, not from the root.
     #[inline(always)]
     pub(crate) fn to_stored(self, ply: usize) -> i16 {
+        debug_assert!(self.0.abs() < Self::INFINITE.0, "{self:?}");
         (self.0 + if self.is_decisive() { self.0.signum() * ply as i32 } else { 0 }) as i16
     }
 
     /// Undoes [`Self::to_stored`]. A win that the fifty-move rule or the ply limit might cut short proves
     /// nothing here, and gives `None`.
     #[inline(always)]
-    pub(crate) fn from_stored(stored: i16, ply: usize, halfmove_clock: u32) -> Option<Self> {
+    pub(crate) fn from_stored(stored: i16, ply: usize, plies_left: u32) -> Option<Self> {
         let score = Self(stored.into());
         if !score.is_decisive() {
             return Some(score);
         }
         let distance = score.plies_to_mate().or(score.plies_to_tablebase())?;
-        let is_in_reach = distance + halfmove_clock as usize <= 100 && distance + ply <= MAX_PLY;
+        let is_in_reach = distance <= plies_left as usize && distance + ply <= MAX_PLY;
         is_in_reach.then(|| score - score.0.signum() * ply as i32)
     }
 }
@@ -113,6 +124,7 @@ impl Neg for Score {
     }
 }
 
+#[doc(hidden)]
 impl Add<i32> for Score {
     type Output = Self;
 
@@ -122,6 +134,7 @@ impl Add<i32> for Score {
     }
 }
 
+#[doc(hidden)]
 impl Sub<i32> for Score {
     type Output = Self;
 
@@ -131,6 +144,7 @@ impl Sub<i32> for Score {
     }
 }
 
+#[doc(hidden)]
 impl Sub for Score {
     type Output = i32;
 
@@ -170,11 +184,11 @@ mod tests {
     #[test]
     fn a_stored_mate_moves_with_the_node_and_respects_the_clock() {
         let stored = Score::mate_in(9).to_stored(4);
-        assert_eq!(Score::from_stored(stored, 2, 95), Some(Score::mate_in(7)));
-        assert_eq!(Score::from_stored(stored, 2, 96), None);
-        assert_eq!(Score::from_stored(stored, MAX_PLY - 4, 0), None);
-        assert_eq!(Score::from_stored(Score::mated_in(9).to_stored(5), 1, 0), Some(Score::mated_in(5)));
-        assert_eq!(Score::from_stored(i16::MIN, 0, 0), None);
+        assert_eq!(Score::from_stored(stored, 2, 5), Some(Score::mate_in(7)));
+        assert_eq!(Score::from_stored(stored, 2, 4), None);
+        assert_eq!(Score::from_stored(stored, MAX_PLY - 4, 100), None);
+        assert_eq!(Score::from_stored(Score::mated_in(9).to_stored(5), 1, 100), Some(Score::mated_in(5)));
+        assert_eq!(Score::from_stored(i16::MIN, 0, 100), None);
     }
 
     #[test]

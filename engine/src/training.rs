@@ -8,13 +8,13 @@ pub use crate::eval::inputs::*;
 pub use crate::eval::network::*;
 pub use crate::eval::simd::{Inputs, LANES, QuadWeights};
 pub use crate::eval::wdl::EVEN_ODDS_UNITS;
-pub use crate::memory::prefetch;
-pub use crate::search::see::{gain as exchange_gain, wins_at_least};
+pub use crate::platform::memory::prefetch;
+pub use crate::search::exchange::{gain as exchange_gain, wins_at_least};
 
-use crate::cpu::Cpu;
 use crate::engine::Engine;
 use crate::eval::{Evaluator, simd};
-use crate::search::{Limits, Request, Signals};
+use crate::platform::cpu::Cpu;
+use crate::search::{Limits, Pool};
 
 static CPU: Lazy<Cpu> = Lazy::new(Cpu::best);
 
@@ -55,7 +55,8 @@ pub struct Student(Engine);
 impl Student {
     /// Fails only if there is no memory.
     pub fn new() -> Result<Self, String> {
-        Engine::new(1, 1).map(Self).map_err(|error| error.to_string())
+        let pool = Pool::on_this_thread(&Network::embedded()).ok_or("there is no memory for a search")?;
+        Engine::with_pool(pool, 1).map(Self).map_err(|error| error.to_string())
     }
 
     /// Forgets all earlier searches.
@@ -65,11 +66,13 @@ impl Student {
 
     /// Searches so many nodes.
     pub fn search(&mut self, game: &Game, nodes: u64) -> Findings {
-        let (limits, signals) = (Limits { nodes: Some(nodes), ..Limits::default() }, Signals::default());
-        self.0.evaluator().journal = Some(Vec::with_capacity(nodes as usize));
-        let line = self.0.search(Request::new(game, limits, &signals), &mut ()).lines.swap_remove(0);
-        let journal = self.0.evaluator().journal.take().unwrap_or_default();
-        let evaluated = journal.into_iter().map(|(position, score)| (position, score.units())).collect();
+        self.0
+            .pool
+            .for_each(move |worker| worker.evaluator.journal = Some(Vec::with_capacity(nodes as usize)));
+        let line = self.0.search(game, Limits::nodes(nodes)).lines.swap_remove(0);
+        let journal =
+            self.0.pool.for_each(|worker| worker.evaluator.journal.take()).into_iter().flatten().flatten();
+        let evaluated = journal.map(|(position, score)| (position, score.units())).collect();
         Findings { line: line.moves, score: line.score.units(), evaluated }
     }
 }

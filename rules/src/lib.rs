@@ -6,6 +6,8 @@
 pub mod attacks;
 mod bitboard;
 pub mod dead;
+#[doc(hidden)]
+pub mod diagram;
 mod game;
 mod moves;
 mod notation;

@@ -22,7 +22,7 @@ def main() -> None:
         verdicts = [called_dead for truth, called_dead, _ in rows if truth == is_dead]
         print(f"{sum(verdicts)} of {len(verdicts)} {kind} positions called dead")
     print(f"slowest: {max(seconds for _, _, seconds in rows) * 1000:.0f} ms")
-    ordinary = (ROOT / "engine/src/bench.epd").read_text().splitlines()
+    ordinary = (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines()
     print(
         f"slowest of {len(ordinary)} ordinary positions: "
         f"{max(status(fen)[1] for fen in ordinary) * 1000:.1f} ms"

@@ -168,3 +168,35 @@ fn a_closed_stdout_ends_the_engine_quietly() {
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success() && output.stderr.is_empty());
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_same_threads_serve_every_search() {
+    let mut engine = Process::engine();
+    let tasks = format!("/proc/{}/task", engine.child.id());
+    let threads =
+        || std::fs::read_dir(&tasks).unwrap().map(|task| task.unwrap().file_name()).collect::<Vec<_>>();
+    let alone = threads().len();
+    engine.sync("setoption name Threads value 3");
+    let idle = threads();
+    engine.send("go depth 5 / go infinite");
+    engine.read_until("bestmove");
+    engine.read_until("info depth 3");
+    assert_eq!((idle.len(), threads()), (alone + 2, idle));
+}
+
+#[test]
+fn genfens_reads_games_and_keeps_chess960_castling_rights() {
+    let folder = tempfile::tempdir().unwrap();
+    let from_book = |name: &str, text: &str| {
+        let path = folder.path().join(name);
+        std::fs::write(&path, text).unwrap();
+        let output = run(&[&format!("genfens 6 seed 1 book {}", path.display()), "quit"], "").stdout;
+        let position = |line: &str| line.strip_prefix("info string genfens ").unwrap().parse().unwrap();
+        output.lines().map(position).collect::<Vec<Position>>()
+    };
+    let shuffled = from_book("a b.epd", "bnrqkrnb/pppppppp/8/8/8/8/PPPPPPPP/NRBBQKRN w KQkq - 0 1");
+    assert!(shuffled.iter().any(|position| position.castling_rooks().count() == 4));
+    let played = from_book("book.PGN", "[Event \"?\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *");
+    assert!(played.len() == 6 && played.iter().all(|position| position.fullmove_number() == 6));
+}

@@ -5,7 +5,7 @@ use tabiya_rules::{Color, Position};
 
 use super::inputs::{Board, InputList, View};
 use super::network::{HIDDEN, InputRow, Row, Weights};
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 use crate::score::MAX_PLY;
 
 /// Updating through more plies than this costs more than starting afresh.

@@ -6,7 +6,7 @@ use bytemuck::{Pod, Zeroable};
 
 use super::network::{ACTIVATION_ONE, HIDDEN, Row};
 use super::simd::{self, Inputs, LANES, QuadWeights};
-use crate::cpu::Cpu;
+use crate::platform::cpu::Cpu;
 
 /// How many heads the number of pieces chooses between.
 pub const HEADS: usize = 8;

@@ -10,7 +10,7 @@ pub(crate) mod wdl;
 
 use tabiya_rules::Position;
 
-use crate::{cpu::Cpu, score::Score};
+use crate::{platform::cpu::Cpu, score::Score};
 use accumulator::Accumulators;
 pub(crate) use bare_king::is_known_win;
 use network::{Network, OUTPUT_ONE};

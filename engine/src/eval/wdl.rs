@@ -1,4 +1,5 @@
 //! From the search's units to what people read: centipawns, and the chances of a win, a draw and a loss.
+//! The model, and the scale on which a pawn wins half the games, follow Stockfish's.
 
 use crate::score::Score;
 
@@ -12,46 +13,49 @@ const SPREAD_UNITS: f64 = 96.0;
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 const MAX_CENTIPAWNS: i32 = 15_000;
 
-/// A score as it is shown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Shown {
-    Centipawns(i32),
-    /// In moves; negative when the side whose score it is gets mated.
-    Mate(i32),
-}
-
-impl From<Score> for Shown {
-    fn from(score: Score) -> Self {
-        match (score.moves_to_mate(), score.plies_to_tablebase()) {
-            (Some(moves), _) => Self::Mate(moves),
-            (_, Some(plies)) => {
-                Self::Centipawns(score.units().signum() * (TABLEBASE_CENTIPAWNS - plies as i32))
-            }
-            _ => Self::Centipawns(
-                (score.units() * 100 / EVEN_ODDS_UNITS).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS),
-            ),
+impl Score {
+    /// The score in hundredths of a pawn, unless it is a mate. 100 wins half of Tabiya's games against itself, and a
+    /// tablebase win is 20,000 less the plies to reach it.
+    pub fn centipawns(self) -> Option<i32> {
+        match (self.plies_to_mate(), self.plies_to_tablebase()) {
+            (Some(_), _) => None,
+            (_, Some(plies)) => Some(self.units().signum() * (TABLEBASE_CENTIPAWNS - plies as i32)),
+            _ => Some((self.units() * 100 / EVEN_ODDS_UNITS).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
         }
     }
 }
 
 /// In pawns, as `+0.31`, or as `#3` and `#-3`.
-impl std::fmt::Display for Shown {
+impl std::fmt::Display for Score {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.pad(&match *self {
-            Self::Centipawns(0) => "0.00".to_owned(),
-            Self::Centipawns(centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
-            Self::Mate(moves) => format!("#{moves}"),
+        f.pad(&match (self.moves_to_mate(), self.centipawns().unwrap_or(0)) {
+            (Some(moves), _) => format!("#{moves}"),
+            (_, 0) => "0.00".to_owned(),
+            (_, centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
         })
     }
 }
 
-/// Wins, draws and losses in a thousand games.
-pub(crate) fn per_mille(score: Score) -> [u32; 3] {
-    let wins = |score: Score| {
-        let logit = f64::from(score.units() - EVEN_ODDS_UNITS) / SPREAD_UNITS;
-        (1000.0 / (1.0 + (-logit).exp())).round() as u32
-    };
-    [wins(score), 1000 - wins(score) - wins(-score), wins(-score)]
+/// How a thousand of Tabiya's games against itself would end, for one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Chances {
+    /// The games won.
+    pub wins: u32,
+    /// The games drawn.
+    pub draws: u32,
+    /// The games lost.
+    pub losses: u32,
+}
+
+impl From<Score> for Chances {
+    fn from(score: Score) -> Self {
+        let wins = |score: Score| {
+            let logit = f64::from(score.units() - EVEN_ODDS_UNITS) / SPREAD_UNITS;
+            (1000.0 / (1.0 + (-logit).exp())).round() as u32
+        };
+        Self { wins: wins(score), draws: 1000 - wins(score) - wins(-score), losses: wins(-score) }
+    }
 }
 
 #[cfg(test)]
@@ -61,8 +65,8 @@ mod tests {
     #[test]
     fn a_hundred_centipawns_win_half_the_games() {
         let score = Score::evaluation(EVEN_ODDS_UNITS);
-        assert_eq!((Shown::from(score), per_mille(score)[0]), (Shown::Centipawns(100), 500));
-        assert_eq!(per_mille(Score::mated_in(2)), [0, 0, 1000]);
-        assert_eq!(Shown::from(-Score::tablebase_win_in(3)), Shown::Centipawns(-19_997));
+        assert_eq!((score.centipawns(), Chances::from(score).wins), (Some(100), 500));
+        assert_eq!(Chances::from(Score::mated_in(2)), Chances { wins: 0, draws: 0, losses: 1000 });
+        assert_eq!((-Score::tablebase_win_in(3)).centipawns(), Some(-19_997));
     }
 }

@@ -4,49 +4,80 @@ use std::time::Duration;
 
 use tabiya_rules::Move;
 
+use crate::eval::wdl::Chances;
 use crate::score::Score;
 
 /// A legal line that stops where the game would end. With a mate score, it runs to the checkmate.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Line {
+#[non_exhaustive]
+pub struct Line {
+    /// For the side to move.
     pub score: Score,
+    /// How that side's games would end.
+    pub chances: Chances,
+    /// The moves, from the position that was searched.
     pub moves: Vec<Move>,
     /// The deepest ply reached.
     pub selective_depth: usize,
 }
 
+impl Line {
+    pub(crate) fn new(score: Score, moves: Vec<Move>, selective_depth: usize) -> Self {
+        Self { score, chances: score.into(), moves, selective_depth }
+    }
+}
+
 /// The state of a search after an iteration, or at its end.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Report {
-    pub depth: i32,
+#[non_exhaustive]
+pub struct Report {
+    /// The last iteration that was finished, in plies.
+    pub depth: u32,
     /// Best first, with different first moves. Without a legal move there is one line, with no moves.
     pub lines: Vec<Line>,
+    /// The positions visited by all threads.
     pub nodes: u64,
+    /// The time taken.
     pub elapsed: Duration,
+    /// How many of a thousand slots of the hash table this search has filled.
     pub table_per_mille: usize,
+    /// The positions found in tablebases.
     pub tablebase_hits: u64,
 }
 
 impl Report {
-    pub(crate) fn best_move(&self) -> Option<Move> {
+    /// The move to play, unless there is no legal one.
+    pub fn best_move(&self) -> Option<Move> {
         self.lines.first()?.moves.first().copied()
     }
 
-    pub(crate) fn score(&self) -> Score {
+    /// The score of the best line, for the side to move.
+    pub fn score(&self) -> Score {
         self.lines.first().map_or(Score::DRAW, |line| line.score)
     }
 
-    pub(crate) fn nodes_per_second(&self) -> u64 {
+    /// The speed of all threads together.
+    pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.elapsed.as_secs_f64().max(1e-4)) as u64
     }
 }
 
-/// Follows a search as it runs, on the thread that called it.
-pub(crate) trait Observer {
-    fn iteration(&mut self, _report: &Report) {}
-
-    /// Called only once a search has run for some seconds. `number` counts from 1.
-    fn root_move(&mut self, _depth: i32, _mv: Move, _number: i32) {}
+/// News of a search that is running.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Progress {
+    /// An iteration has been finished.
+    Iteration(Report),
+    /// The search turns to a move. This comes only once it has run for some seconds.
+    #[non_exhaustive]
+    RootMove {
+        /// The depth of the iteration.
+        depth: u32,
+        /// The move.
+        mv: Move,
+        /// Its place in the order, from 1.
+        number: usize,
+    },
+    /// There has been no other news for a moment. The report has the counts and no lines.
+    Tick(Report),
 }
-
-impl Observer for () {}

@@ -3,7 +3,6 @@
 
 use tabiya_rules::{Move, Position};
 
-use super::limits::Limits;
 use crate::score::Score;
 
 /// One point of the scale. `docs/strength.md` says what it rests on.
@@ -28,32 +27,42 @@ const LADDER: [Rung; 9] = [
     Rung { elo: 2800, nodes: 200_000.0, misjudgement: 0.0, oversight: 0.0 },
 ];
 
-/// A playing strength.
+/// A playing strength below the full one.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Strength {
-    pub elo: u32,
-    /// Decides which mistakes are made. The same seed misjudges a position the same way all game.
-    pub seed: u64,
+pub struct Strength {
+    elo: u32,
+    seed: u64,
 }
 
 impl Strength {
-    pub(crate) const MIN_ELO: u32 = LADDER[0].elo;
-    pub(crate) const MAX_ELO: u32 = LADDER[LADDER.len() - 1].elo;
+    /// The weakest level.
+    pub const MIN_ELO: u32 = LADDER[0].elo;
+    /// The strongest.
+    pub const MAX_ELO: u32 = LADDER[LADDER.len() - 1].elo;
+
+    /// The nearest level to `elo`. The seed decides which mistakes are made: keep one for a whole game.
+    pub fn new(elo: u32, seed: u64) -> Self {
+        Self { elo: elo.clamp(Self::MIN_ELO, Self::MAX_ELO), seed }
+    }
+
+    /// The level.
+    pub fn elo(self) -> u32 {
+        self.elo
+    }
 
     fn interpolate(self, quantity: impl Fn(&Rung) -> f64) -> f64 {
-        let elo = self.elo.clamp(Self::MIN_ELO, Self::MAX_ELO);
+        let elo = self.elo;
         let upper = LADDER.iter().position(|rung| rung.elo >= elo).unwrap_or(1).max(1);
         let (low, high) = (&LADDER[upper - 1], &LADDER[upper]);
         quantity(low)
             + (quantity(high) - quantity(low)) * f64::from(elo - low.elo) / f64::from(high.elo - low.elo)
     }
 
-    pub(super) fn tighten(self, limits: Limits) -> Limits {
-        let nodes = self.interpolate(|rung| rung.nodes.ln()).exp().round() as u64;
-        Limits { nodes: Some(limits.nodes.map_or(nodes, |limit| limit.min(nodes))), ..limits }
+    pub(crate) fn nodes(self) -> u64 {
+        self.interpolate(|rung| rung.nodes.ln()).exp().round() as u64
     }
 
-    pub(super) fn handicap(self) -> Handicap {
+    pub(crate) fn handicap(self) -> Handicap {
         let misjudgement = self.interpolate(|rung| rung.misjudgement) as i32;
         Handicap {
             seed: self.seed,
@@ -65,7 +74,7 @@ impl Strength {
 
 /// The flaws that a strength puts into the tree.
 #[derive(Clone, Copy)]
-pub(super) struct Handicap {
+pub(crate) struct Handicap {
     seed: u64,
     misjudgement: i32,
     /// Out of 65,536.
@@ -80,7 +89,7 @@ impl Handicap {
 
     /// Half the error belongs to the pawn structure, so that it lasts like a wrong idea and not like a twitch.
     #[cold]
-    pub(super) fn misjudge(self, position: &Position, eval: Score) -> Score {
+    pub(crate) fn misjudge(self, position: &Position, eval: Score) -> Score {
         let for_white = self.dice(position.key()) + self.dice(position.pawn_key()) - 65_536;
         let error = [for_white, -for_white][position.side_to_move()] * self.misjudgement / 65_536;
         Score::evaluation(eval.units() + error)
@@ -88,7 +97,7 @@ impl Handicap {
 
     /// Captures from far away and deep in a line are the easiest to miss.
     #[cold]
-    pub(super) fn overlooks(self, position: &Position, mv: Move, ply: usize) -> bool {
+    pub(crate) fn overlooks(self, position: &Position, mv: Move, ply: usize) -> bool {
         let difficulty = (1 + i32::from(mv.from().distance(mv.to())) + ply.min(3) as i32).min(6);
         self.dice(position.key() ^ u64::from(mv.to_bits())) < self.oversight * difficulty / 6
     }
@@ -102,7 +111,7 @@ mod tests {
     fn every_step_up_sees_more_and_errs_less() {
         let traits = |elo| {
             let strength = Strength { elo, seed: 0 };
-            (strength.tighten(Limits::default()).nodes, strength.handicap())
+            (strength.nodes(), strength.handicap())
         };
         for elo in (Strength::MIN_ELO..Strength::MAX_ELO).step_by(100) {
             let ((nodes, flaws), (more_nodes, fewer_flaws)) = (traits(elo), traits(elo + 100));

@@ -44,13 +44,13 @@ impl Packed {
     }
 
     #[inline(always)]
-    pub(super) fn unpack(self, ply: usize, halfmove_clock: u32) -> Entry {
+    pub(super) fn unpack(self, ply: usize, plies_left: u32) -> Entry {
         let bound =
             [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)][(self.0 >> 56 & 3) as usize];
         let eval = (self.0 >> 32) as i16;
         Entry {
             best_move: self.best_move(),
-            result: Score::from_stored((self.0 >> 16) as i16, ply, halfmove_clock).zip(bound),
+            result: Score::from_stored((self.0 >> 16) as i16, ply, plies_left).zip(bound),
             raw_eval: (eval != NO_EVALUATION).then(|| Score::evaluation(eval.into())),
             depth: self.depth(),
             was_pv: self.0 >> 58 & 1 != 0,

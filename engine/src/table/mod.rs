@@ -4,23 +4,20 @@
 //! racing writes can lose an entry but cannot pair one position's key with another's data.
 
 mod entry;
+pub(crate) mod key;
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
-use crate::memory::{LargeBox, prefetch};
-use crate::score::Bound;
+use crate::platform::memory::{LargeBox, prefetch};
+use crate::{params, score::Bound};
 pub(crate) use entry::Entry;
 use entry::{AGES, Packed};
 
 const SLOTS: usize = 3;
 const CHECK_BITS: usize = 21;
 const CHECK_MASK: u64 = (1 << CHECK_BITS) - 1;
-/// Plies of depth that one search of age costs an entry when a slot is needed.
-const DEPTH_PER_AGE: i32 = 4;
-/// How much deeper a position's entry must be to survive a newer, inexact result.
-const DEPTH_TO_SURVIVE: i32 = 4;
 
 #[derive(Zeroable)]
 #[repr(C, align(32))]
@@ -59,27 +56,33 @@ fn check(key: u64, packed: Packed) -> u64 {
 
 pub(crate) struct Table {
     clusters: LargeBox<[Cluster]>,
-    age: u8,
+    age: AtomicU8,
 }
 
 impl Table {
     /// `None` if the machine cannot give that much memory.
     pub(crate) fn with_megabytes(megabytes: usize) -> Option<Self> {
         let clusters = LargeBox::zeroed_slice(megabytes.checked_mul(1 << 20)? / size_of::<Cluster>())?;
-        Some(Self { clusters, age: 0 })
+        Some(Self { clusters, age: AtomicU8::new(0) })
     }
 
     pub(crate) fn megabytes(&self) -> usize {
         size_of_val(&*self.clusters) >> 20
     }
 
-    pub(crate) fn clear(&mut self) {
-        bytemuck::fill_zeroes(&mut self.clusters);
-        self.age = 0;
+    pub(crate) fn clear(&self) {
+        let words = self.clusters.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.checks]));
+        words.for_each(|word| word.store(0, Relaxed));
+        self.age.store(0, Relaxed);
     }
 
-    pub(crate) fn begin_search(&mut self) {
-        self.age = (self.age + 1) % AGES;
+    pub(crate) fn begin_search(&self) {
+        self.age.store((self.age() + 1) % AGES, Relaxed);
+    }
+
+    #[inline(always)]
+    fn age(&self) -> u8 {
+        self.age.load(Relaxed)
     }
 
     #[inline(always)]
@@ -94,20 +97,23 @@ impl Table {
 
     /// The entry for a position at `ply`, and whether it comes from this search. Its move may be illegal.
     #[inline(always)]
-    pub(crate) fn probe(&self, key: u64, ply: usize, halfmove_clock: u32) -> Option<(Entry, bool)> {
+    pub(crate) fn probe(&self, key: u64, ply: usize, plies_left: u32) -> Option<(Entry, bool)> {
         let (_, packed) = self.cluster(key).find(key)?;
-        Some((packed.unpack(ply, halfmove_clock), packed.staleness(self.age) == 0))
+        Some((packed.unpack(ply, plies_left), packed.staleness(self.age()) == 0))
     }
 
     #[inline(always)]
     pub(crate) fn store(&self, key: u64, ply: usize, entry: &Entry) {
-        let (cluster, new) = (self.cluster(key), Packed::new(entry, ply, self.age));
+        let (cluster, new) = (self.cluster(key), Packed::new(entry, ply, self.age()));
         let Some((slot, old)) = cluster.find(key) else {
             return cluster.write(self.least_valuable(cluster), key, new);
         };
         let old_survives = !matches!(entry.result, Some((_, Bound::Exact)))
-            && old.staleness(self.age) == 0
-            && old.depth() >= entry.depth + DEPTH_TO_SURVIVE + 2 * i32::from(entry.was_pv);
+            && old.staleness(self.age()) == 0
+            && old.depth()
+                >= entry.depth
+                    + params::table_depth_to_survive()
+                    + params::table_depth_to_survive_pv() * i32::from(entry.was_pv);
         // A fail-low has no move, and must not erase the one that is known.
         let best_move = entry.best_move.or(old.best_move());
         cluster.write(slot, key, if old_survives { old } else { new }.with_move(best_move));
@@ -120,7 +126,7 @@ impl Table {
             if packed.is_empty() {
                 i32::MIN
             } else {
-                packed.depth() - DEPTH_PER_AGE * packed.staleness(self.age)
+                packed.depth() - params::table_depth_per_age() * packed.staleness(self.age())
             }
         };
         (0..SLOTS).min_by_key(|&slot| worth(slot)).unwrap_or(0)
@@ -130,7 +136,7 @@ impl Table {
     pub(crate) fn per_mille_full(&self) -> usize {
         let entries =
             self.clusters.iter().flat_map(|cluster| &cluster.entries).map(|word| Packed(word.load(Relaxed)));
-        entries.take(1000).filter(|packed| !packed.is_empty() && packed.staleness(self.age) == 0).count()
+        entries.take(1000).filter(|packed| !packed.is_empty() && packed.staleness(self.age()) == 0).count()
     }
 }
 
@@ -148,7 +154,7 @@ mod tests {
 
     #[test]
     fn deep_results_and_known_moves_survive_shallow_ones() {
-        let mut table = Table::with_megabytes(1).unwrap();
+        let table = Table::with_megabytes(1).unwrap();
         let mv = Some(Move::normal(Square::E2, Square::E4));
         table.store(77, 0, &entry(10, 12, mv));
         table.store(77, 0, &entry(20, 1, None));

@@ -5,17 +5,16 @@ mod cache;
 #[cfg_attr(not(feature = "syzygy"), path = "absent.rs")]
 mod prober;
 
-use std::path::PathBuf;
+use std::{io, path::PathBuf, sync::Arc};
 
-use tabiya_rules::{Game, Move, Position};
+use tabiya_rules::{Move, Position};
 
+use crate::history::{self, History};
 use crate::score::Score;
 use prober::Prober;
 
-/// The halfmove clock that a win must not pass.
-const CLOCK_LIMIT: i32 = 100;
-/// Tables round some distances, so this near the limit the distance alone decides.
-const CLOCK_CAUTION: i32 = 90;
+/// Tables round some distances, so with fewer plies than this to spare the distance alone decides.
+const PLIES_OF_CAUTION: i32 = 10;
 /// Above any distance in a table.
 const CERTAIN: i32 = 1 << 20;
 
@@ -33,12 +32,27 @@ pub(crate) struct Rank {
     pub score: Score,
 }
 
-pub(crate) struct Tablebases {
-    prober: Option<Prober>,
+/// A table, or a folder of them, that cannot be used. The engine plays on without it.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum TablebaseError {
+    /// A folder cannot be listed.
+    #[error("cannot read the tablebase folder {}: {}", .0.display(), .1)]
+    Folder(PathBuf, io::Error),
+    /// A file is no table.
+    #[error("cannot use the table {}: {}", .0.display(), .1)]
+    Table(PathBuf, io::Error),
+}
+
+/// An engine's Syzygy endgame tables, and how it uses them. Without the `syzygy` feature, none can be opened.
+#[derive(Clone)]
+pub struct Tablebases {
+    prober: Option<Arc<Prober>>,
     /// The most pieces for which to probe.
     pub piece_limit: u32,
     /// The least depth at which to probe with that many.
     pub probe_depth: i32,
+    /// Whether a win that takes too long is a draw.
     pub obeys_fifty_move_rule: bool,
 }
 
@@ -49,14 +63,15 @@ impl Default for Tablebases {
 }
 
 impl Tablebases {
-    /// Replaces the tables with those in a list of folders. Returns their number, and what could not be used.
-    pub(crate) fn open(&mut self, folders: &str) -> (usize, Vec<String>) {
+    /// Replaces the tables with those in a list of folders, separated as in `PATH`. Returns their number, and what
+    /// could not be used.
+    pub fn open(&mut self, folders: &str) -> (usize, Vec<TablebaseError>) {
         let (mut prober, mut count, mut problems) = (Prober::default(), 0, Vec::new());
         for folder in split_folders(folders) {
             let entries = match folder.read_dir() {
                 Ok(entries) => entries,
                 Err(error) => {
-                    problems.push(format!("cannot read the tablebase folder {}: {error}", folder.display()));
+                    problems.push(TablebaseError::Folder(folder, error));
                     continue;
                 }
             };
@@ -65,20 +80,21 @@ impl Tablebases {
             for path in entries.flatten().map(|entry| entry.path()).filter(is_table) {
                 match prober.add(&path) {
                     Ok(()) => count += 1,
-                    Err(error) => problems.push(format!("cannot use the table {}: {error}", path.display())),
+                    Err(error) => problems.push(TablebaseError::Table(path, error)),
                 }
             }
         }
-        self.prober = (count > 0).then_some(prober);
+        self.prober = (count > 0).then(|| Arc::new(prober));
         (count, problems)
     }
 
-    pub(crate) fn is_open(&self) -> bool {
+    /// Whether there are any tables.
+    pub fn is_open(&self) -> bool {
         self.prober.is_some()
     }
 
     fn prober_for(&self, position: &Position, depth: i32) -> Option<&Prober> {
-        let prober = self.prober.as_ref()?;
+        let prober = self.prober.as_deref()?;
         let (pieces, limit) = (position.occupied().count(), self.piece_limit.min(prober.max_pieces()));
         let is_covered = pieces < limit || (pieces == limit && depth >= self.probe_depth);
         (is_covered && position.castling_rooks().is_empty()).then_some(prober)
@@ -88,12 +104,12 @@ impl Tablebases {
     #[inline(never)]
     pub(crate) fn probe_in_tree(&self, position: &Position, depth: i32) -> Option<Wdl> {
         let distance = self.prober_for(position, depth)?.distance_on_arrival(position)?;
-        Some(self.result(distance, 0))
+        Some(self.result(distance, history::MOST_PLIES_LEFT as i32))
     }
 
-    fn result(&self, distance: i32, clock: i32) -> Wdl {
+    fn result(&self, distance: i32, plies_left: i32) -> Wdl {
         match distance {
-            _ if self.obeys_fifty_move_rule && distance.abs() + clock > CLOCK_LIMIT => Wdl::Draw,
+            _ if self.obeys_fifty_move_rule && distance.abs() > plies_left => Wdl::Draw,
             0 => Wdl::Draw,
             1.. => Wdl::Win,
             _ => Wdl::Loss,
@@ -101,17 +117,17 @@ impl Tablebases {
     }
 
     /// `None` if a table is missing.
-    pub(crate) fn rank_root_move(&self, game: &Game, mv: Move) -> Option<Rank> {
-        let distance = self.distance_of_move(game, mv)?;
-        let clock =
-            if self.obeys_fifty_move_rule { game.position().halfmove_clock().min(99) as i32 } else { 0 };
-        let final_clock = distance.abs() + clock;
-        let keys = game.reversible_keys();
-        let has_repeated =
-            keys.len() > 100 || (1..keys.len()).any(|index| keys[..index].contains(&keys[index]));
+    pub(crate) fn rank_root_move(&self, position: &Position, history: &History, mv: Move) -> Option<Rank> {
+        let distance = self.distance_of_move(position, history, mv)?;
+        let plies_left = if self.obeys_fifty_move_rule {
+            history::plies_left(position).max(1)
+        } else {
+            history::MOST_PLIES_LEFT
+        } as i32;
         // After a repetition, only the shortest way is sure not to run into a third.
-        let urgency = if final_clock > CLOCK_CAUTION || has_repeated { final_clock } else { 0 };
-        let score = match self.result(distance, clock) {
+        let is_urgent = distance.abs() + PLIES_OF_CAUTION > plies_left || history.has_repeats();
+        let urgency = if is_urgent { distance.abs() } else { 0 };
+        let score = match self.result(distance, plies_left) {
             Wdl::Win => Score::tablebase_win_in(1),
             Wdl::Draw => Score::DRAW,
             Wdl::Loss => -Score::tablebase_win_in(1),
@@ -121,15 +137,15 @@ impl Tablebases {
 
     /// Plies, counting this move, until the capture, pawn move or mate that keeps its result: positive for a
     /// win, negative for a loss, zero for a draw.
-    fn distance_of_move(&self, game: &Game, mv: Move) -> Option<i32> {
-        let (prober, child) =
-            (self.prober_for(game.position(), i32::MAX)?, game.position().play_unchecked(mv));
-        let is_third = game.reversible_keys().iter().filter(|&&key| key == child.key()).count() >= 2;
+    fn distance_of_move(&self, position: &Position, history: &History, mv: Move) -> Option<i32> {
+        let (prober, child) = (self.prober_for(position, i32::MAX)?, position.play_unchecked(mv));
         Some(if child.is_checkmate() {
             1
         } else if child.halfmove_clock() == 0 {
             -prober.distance_on_arrival(&child)?
-        } else if is_third || (self.obeys_fifty_move_rule && child.halfmove_clock() >= 100) {
+        } else if history.times_seen(&child) >= 2
+            || (self.obeys_fifty_move_rule && history::plies_left(&child) == 0)
+        {
             0
         } else {
             let distance = -prober.distance_to_zeroing(&child)?;

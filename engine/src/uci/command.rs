@@ -2,9 +2,8 @@
 
 use std::time::Duration;
 
-use tabiya_rules::{Color, Game, Position, Variant};
-
-use crate::search::{Clock, Limits};
+use crate::rules::Variant;
+use crate::{Clock, Color, Game, Limits, Position};
 
 /// The time to take when only the opponent's clock is given.
 const TIME_WITHOUT_A_CLOCK: Duration = Duration::from_millis(100);

@@ -1,4 +1,18 @@
-//! The UCI front end. Three threads share the work: one reads, one schedules, and one runs the engine.
+//! The UCI protocol, as lines in and lines out. It has no stdin, stdout or thread of its own, and uses only the
+//! library's public interface.
+//!
+//! An [`Inbox`] takes the commands and never waits for the engine, so that `stop` and `isready` are heard at once. A
+//! [`Runner`] carries the commands out, usually on another thread.
+//!
+//! ```
+//! let (sender, answers) = std::sync::mpsc::channel();
+//! let (inbox, mut runner) = tabiya::uci::connect(move |line| sender.send(line.to_owned()).unwrap())?;
+//! inbox.send("position fen 7k/8/6K1/8/8/8/8/R7 w");
+//! inbox.send("go depth 3");
+//! runner.run_waiting();
+//! assert_eq!(answers.try_iter().last().unwrap(), "bestmove a1a8");
+//! # Ok::<(), tabiya::SettingError>(())
+//! ```
 
 mod command;
 mod genfens;
@@ -7,51 +21,120 @@ mod output;
 mod scheduler;
 mod state;
 
-use std::io::{self, BufRead};
-use std::sync::mpsc::{self, Sender};
-use std::time::Instant;
+use std::io::BufRead;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use tabiya_rules::text::Lines;
-
-use crate::engine::{DEFAULT_HASH_MEGABYTES, Engine, search_thread};
+use crate::rules::text::{Lines, MAX_LINE_BYTES};
+use crate::{Engine, SettingError};
 use command::Command;
 #[cfg(fuzzing)]
 pub use command::exercise;
-use scheduler::{Event, Order, Scheduler};
+use output::Output;
+use scheduler::Scheduler;
 use state::State;
 
-/// Speaks UCI with the commands in `input`, until `quit` or their end.
-pub(crate) fn run(input: impl BufRead + Send + 'static) -> io::Result<()> {
-    let mut state = State::new(Engine::new(DEFAULT_HASH_MEGABYTES, 1).map_err(io::Error::other)?);
-    let (events, event_queue) = mpsc::channel();
-    let (orders, order_queue) = mpsc::channel();
-    let results = events.clone();
-    search_thread().spawn(move || {
-        for Order { command, signals, started } in order_queue {
-            // A failed send means that the process is ending.
-            let _ = results.send(Event::Done(state.execute(command, &signals, started)));
-        }
-    })?;
-    std::thread::Builder::new().spawn(move || read_commands(input, &events))?;
-    Scheduler::new(orders).run(&event_queue);
-    Ok(())
+/// Scripts often pipe `go perft 5` and `quit` together, so such work gets this long to finish.
+const QUIT_GRACE: Duration = Duration::from_millis(700);
+
+/// Starts an engine that passes each line of its answers, without a line end, to `output`.
+///
+/// # Errors
+/// As for [`Engine::new`].
+pub fn connect(output: impl Fn(&str) + Send + Sync + 'static) -> Result<(Inbox, Runner), SettingError> {
+    let output = Output::new(output);
+    let desk =
+        Arc::new(Desk { scheduler: Mutex::new(Scheduler::new(output.clone())), changed: Condvar::new() });
+    Ok((
+        Inbox { desk: desk.clone(), output: output.clone() },
+        Runner { desk, state: State::new(Engine::new()?, output) },
+    ))
 }
 
-fn read_commands(input: impl BufRead, events: &Sender<Event>) {
-    let send = |command| drop(events.send(Event::Read(command, Instant::now())));
-    for line in Lines::new(input).map_while(Result::ok) {
-        output::log_traffic(">>", &line.text);
-        match Command::parse(&line.text) {
-            command if line.is_too_long => {
-                send(Command::TooLong { is_position: matches!(command, Command::Position(_)) });
+/// Where the two halves meet.
+struct Desk {
+    scheduler: Mutex<Scheduler>,
+    changed: Condvar,
+}
+
+impl Desk {
+    fn lock(&self) -> MutexGuard<'_, Scheduler> {
+        self.scheduler.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change(&self, change: impl FnOnce(&mut Scheduler)) {
+        change(&mut self.lock());
+        self.changed.notify_all();
+    }
+}
+
+/// Takes commands. Dropping it is the end of the input.
+pub struct Inbox {
+    desk: Arc<Desk>,
+    output: Output,
+}
+
+impl Inbox {
+    /// Takes one line. Returns false once `quit` has come.
+    pub fn send(&self, line: &str) -> bool {
+        self.take(line, line.len() > MAX_LINE_BYTES)
+    }
+
+    /// Takes lines until `quit` or their end, and then waits until a [running](Runner::run) engine owes no answer.
+    pub fn read_from(self, input: impl BufRead) {
+        let has_quit =
+            !Lines::new(input).map_while(Result::ok).all(|line| self.take(&line.text, line.is_too_long));
+        let desk = self.desk.clone();
+        drop(self);
+        let patience = if has_quit { QUIT_GRACE } else { Duration::MAX };
+        drop(desk.changed.wait_timeout_while(desk.lock(), patience, |scheduler| !scheduler.is_done()));
+    }
+
+    fn take(&self, line: &str, is_too_long: bool) -> bool {
+        self.output.log(">>", line);
+        let command = Command::parse(line);
+        self.desk.change(|scheduler| match command {
+            _ if is_too_long => {
+                scheduler.receive(Command::TooLong { is_position: matches!(command, Command::Position(_)) });
                 // Every `go` is owed a move.
                 if matches!(command, Command::Go(_)) {
-                    send(Command::parse("go depth 1"));
+                    scheduler.receive(Command::parse("go depth 1"));
                 }
             }
-            Command::Quit => return send(Command::Quit),
-            command => send(command),
+            _ => scheduler.receive(command),
+        });
+        !self.desk.lock().is_closed()
+    }
+}
+
+impl Drop for Inbox {
+    fn drop(&mut self) {
+        self.desk.change(Scheduler::close);
+    }
+}
+
+/// Owns the engine, and carries out one command at a time.
+pub struct Runner {
+    desk: Arc<Desk>,
+    state: State,
+}
+
+impl Runner {
+    /// Carries out commands as they come, until the input has ended and nothing is owed.
+    pub fn run(mut self) {
+        while !self.desk.lock().is_done() {
+            self.run_waiting();
+            let is_idle = |scheduler: &mut Scheduler| !scheduler.has_order() && !scheduler.is_done();
+            drop(self.desk.changed.wait_while(self.desk.lock(), is_idle));
         }
     }
-    let _ = events.send(Event::EndOfInput);
+
+    /// Carries out the commands whose turn has come, and returns. For a host with only one thread.
+    pub fn run_waiting(&mut self) {
+        loop {
+            let Some(order) = self.desk.lock().take_order() else { return };
+            let answer = self.state.execute(order.command, &order.signals, order.started);
+            self.desk.change(|scheduler| scheduler.finish(answer));
+        }
+    }
 }

@@ -2,11 +2,9 @@
 
 use std::{path::Path, time::Duration};
 
-use tabiya_rules::Variant;
-
-use super::{command::parse_number, output};
-use crate::engine::{DEFAULT_HASH_MEGABYTES, Engine, MAX_HASH_MEGABYTES, MAX_LINES, MAX_THREADS};
-use crate::search::Strength;
+use super::{command::parse_number, output::Output};
+use crate::rules::Variant;
+use crate::{Engine, Request, Strength};
 
 const DEFAULT_OVERHEAD_MS: i64 = 10;
 const DEFAULT_ELO: i64 = 1500;
@@ -44,17 +42,20 @@ enum Kind {
     /// The default and the greatest value, for something that the machine may refuse.
     Resource([usize; 2], fn(&mut Engine, usize) -> Outcome),
     Check(bool, fn(&mut Settings, &mut Engine, bool)),
-    Text(fn(&mut Settings, &mut Engine, Option<&str>) -> Outcome),
+    Text(fn(&mut Settings, &mut Engine, &Output, Option<&str>) -> Outcome),
     Button(fn(&mut Engine)),
 }
 
 const OPTIONS: &[(&str, Kind)] = &[
-    ("Threads", Kind::Resource([1, MAX_THREADS], set_threads)),
-    ("Hash", Kind::Resource([DEFAULT_HASH_MEGABYTES, MAX_HASH_MEGABYTES], set_hash)),
+    ("Threads", Kind::Resource([1, Engine::MAX_THREADS], set_threads)),
+    ("Hash", Kind::Resource([Engine::DEFAULT_HASH_MEGABYTES, Engine::MAX_HASH_MEGABYTES], set_hash)),
     ("Clear Hash", Kind::Button(Engine::clear)),
     // Declaring it is what lets a GUI send `go ponder`.
     ("Ponder", Kind::Check(false, |_, _, _| {})),
-    ("MultiPV", Kind::Spin([1, 1, MAX_LINES as i64], |settings, _, lines| settings.lines = lines as usize)),
+    (
+        "MultiPV",
+        Kind::Spin([1, 1, Request::MAX_LINES as i64], |settings, _, lines| settings.lines = lines as usize),
+    ),
     (
         "Move Overhead",
         Kind::Spin([DEFAULT_OVERHEAD_MS, 0, 10_000], |settings, _, ms| {
@@ -82,13 +83,13 @@ const OPTIONS: &[(&str, Kind)] = &[
     ("SyzygyPath", Kind::Text(set_syzygy_path)),
     (
         "SyzygyProbeDepth",
-        Kind::Spin([1, 1, 100], |_, engine, depth| engine.tablebases.probe_depth = depth as i32),
+        Kind::Spin([1, 1, 100], |_, engine, depth| engine.tablebases().probe_depth = depth as i32),
     ),
     (
         "SyzygyProbeLimit",
-        Kind::Spin([7, 0, 7], |_, engine, pieces| engine.tablebases.piece_limit = pieces as u32),
+        Kind::Spin([7, 0, 7], |_, engine, pieces| engine.tablebases().piece_limit = pieces as u32),
     ),
-    ("Syzygy50MoveRule", Kind::Check(true, |_, engine, on| engine.tablebases.obeys_fifty_move_rule = on)),
+    ("Syzygy50MoveRule", Kind::Check(true, |_, engine, on| engine.tablebases().obeys_fifty_move_rule = on)),
     ("EvalFile", Kind::Text(set_network)),
     ("Debug Log File", Kind::Text(set_debug_log)),
 ];
@@ -110,26 +111,31 @@ fn change_strength<T: PartialEq + Copy>(engine: &mut Engine, setting: &mut T, va
     }
 }
 
-fn set_syzygy_path(settings: &mut Settings, engine: &mut Engine, folders: Option<&str>) -> Outcome {
+fn set_syzygy_path(
+    settings: &mut Settings,
+    engine: &mut Engine,
+    out: &Output,
+    folders: Option<&str>,
+) -> Outcome {
     let folders = folders.unwrap_or_default();
-    if folders == settings.syzygy_path && (folders.is_empty() || engine.tablebases.is_open()) {
+    if folders == settings.syzygy_path && (folders.is_empty() || engine.tablebases().is_open()) {
         return Ok(());
     }
-    let (count, problems) = engine.tablebases.open(folders);
-    problems.into_iter().for_each(output::error);
-    output::note(format!("found {count} tablebase files"));
+    let (count, problems) = engine.tablebases().open(folders);
+    problems.into_iter().for_each(|problem| out.error(problem));
+    out.note(format!("found {count} tablebase files"));
     folders.clone_into(&mut settings.syzygy_path);
     Ok(())
 }
 
-fn set_network(_: &mut Settings, engine: &mut Engine, file: Option<&str>) -> Outcome {
+fn set_network(_: &mut Settings, engine: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
     engine
         .set_network(file.map(Path::new))
         .map_err(|error| format!("{error}; the network stays as it was").into())
 }
 
-fn set_debug_log(_: &mut Settings, _: &mut Engine, file: Option<&str>) -> Outcome {
-    output::set_debug_log(file)
+fn set_debug_log(_: &mut Settings, _: &mut Engine, out: &Output, file: Option<&str>) -> Outcome {
+    out.set_debug_log(file)
         .map_err(|error| format!("cannot write the log {}: {error}", file.unwrap_or_default()).into())
 }
 
@@ -137,7 +143,7 @@ fn spin([default, min, max]: [i64; 3]) -> String {
     format!("spin default {default} min {min} max {max}")
 }
 
-pub(super) fn declare() {
+pub(super) fn declare(out: &Output) {
     for (name, kind) in OPTIONS {
         let declaration = match *kind {
             Kind::Spin(numbers, _) => spin(numbers),
@@ -146,33 +152,38 @@ pub(super) fn declare() {
             Kind::Text(_) => "string default <empty>".to_owned(),
             Kind::Button(_) => "button".to_owned(),
         };
-        output::send(format_args!("option name {name} type {declaration}"));
+        out.send(format_args!("option name {name} type {declaration}"));
     }
     #[cfg(feature = "tune")]
-    for tunable in crate::search::params::TUNABLES {
+    for tunable in crate::TUNABLES {
         let numbers = [tunable.default, tunable.min, tunable.max].map(i64::from);
-        output::send(format_args!("option name {} type {}", tunable.name, spin(numbers)));
+        out.send(format_args!("option name {} type {}", tunable.name, spin(numbers)));
     }
 }
 
 /// One row of OpenBench's SPSA input for each parameter.
-pub(super) fn print_spsa_rows() {
+#[cfg_attr(not(feature = "tune"), allow(unused_variables))]
+pub(super) fn print_spsa_rows(out: &Output) {
     #[cfg(feature = "tune")]
-    for crate::search::params::Tunable { name, default, min, max, .. } in crate::search::params::TUNABLES {
+    for crate::Tunable { name, default, min, max, .. } in crate::TUNABLES {
         let final_step = (f64::from(max - min) / 20.0).max(0.5);
-        output::send(format_args!("{name}, int, {default}, {min}, {max}, {final_step}, 0.002"));
+        out.send(format_args!("{name}, int, {default}, {min}, {max}, {final_step}, 0.002"));
     }
 }
 
-pub(super) fn set(settings: &mut Settings, engine: &mut Engine, name: &str, value: &str) -> Outcome {
+pub(super) fn set(
+    settings: &mut Settings,
+    engine: &mut Engine,
+    out: &Output,
+    name: &str,
+    value: &str,
+) -> Outcome {
     let number = |min: i64, max: i64| {
         let in_range = parse_number(value).filter(|number| (min..=max).contains(number));
         in_range.ok_or_else(|| format!("{name} takes a number from {min} to {max}, not '{value}'"))
     };
     #[cfg(feature = "tune")]
-    if let Some(tunable) =
-        crate::search::params::TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name))
-    {
+    if let Some(tunable) = crate::TUNABLES.iter().find(|tunable| tunable.name.eq_ignore_ascii_case(name)) {
         tunable.value.store(
             number(tunable.min.into(), tunable.max.into())? as i32,
             std::sync::atomic::Ordering::Relaxed,
@@ -191,7 +202,7 @@ pub(super) fn set(settings: &mut Settings, engine: &mut Engine, name: &str, valu
             apply(settings, engine, on);
         }
         Kind::Text(apply) => {
-            apply(settings, engine, Some(value).filter(|&text| !matches!(text, "" | "<empty>")))?
+            apply(settings, engine, out, Some(value).filter(|&text| !matches!(text, "" | "<empty>")))?
         }
         Kind::Button(apply) => apply(engine),
     }

@@ -1,17 +1,13 @@
 //! What each command does, once its turn has come.
 
-use std::time::Instant;
-
-use tabiya_rules::{Color, Game};
-
 use super::command::{self, Command, Go};
 use super::genfens;
 use super::options::{self, Settings};
-use super::output::{self, Printer};
-use crate::engine::Engine;
-use crate::eval::wdl::Shown;
-use crate::search::{Report, Request, Signals, Strength};
-use crate::{bench, diagram, perft};
+use super::output::{Output, Printer};
+use crate::rules::diagram;
+use crate::{
+    BENCH_DEPTH, Color, Engine, Game, MAX_PERFT_DEPTH, Move, Report, Request, Signals, Stopwatch, Strength,
+};
 
 const HELP: &str = "\
 Tabiya speaks UCI, the protocol of chess GUIs. For analysis at a shell, quit and run: tabiya --help
@@ -32,14 +28,15 @@ pub(super) struct Answer {
 }
 
 impl Answer {
-    pub(super) fn send(&self) {
-        self.printer.conclude(&self.report);
+    pub(super) fn send(&self, out: &Output) {
+        self.printer.conclude(out, &self.report);
     }
 }
 
 pub(super) struct State {
     engine: Engine,
     settings: Settings,
+    out: Output,
     /// `None` after a bad `position`, so that the previous one is never searched by mistake.
     game: Option<Game>,
     /// Varies the mistakes of limited play from game to game.
@@ -47,93 +44,108 @@ pub(super) struct State {
 }
 
 impl State {
-    pub(super) fn new(engine: Engine) -> Self {
-        Self { engine, settings: Settings::default(), game: Some(Game::default()), seed: fastrand::u64(..) }
+    pub(super) fn new(engine: Engine, out: Output) -> Self {
+        Self {
+            engine,
+            out,
+            settings: Settings::default(),
+            game: Some(Game::default()),
+            seed: fastrand::u64(..),
+        }
     }
 
     pub(super) fn execute(
         &mut self,
         command: Command,
         signals: &Signals,
-        started: Instant,
+        started: Stopwatch,
     ) -> Option<Answer> {
+        if let Command::Go(go) = command {
+            return Some(self.go(&go, signals, started));
+        }
+        self.obey(command, signals).unwrap_or_else(|error| self.out.error(error));
+        None
+    }
+
+    fn obey(&mut self, command: Command, signals: &Signals) -> Result<(), Box<dyn std::error::Error>> {
+        let out = &self.out;
         match command {
-            Command::Go(go) => return Some(self.go(&go, signals, started)),
-            Command::Uci => identify(),
-            Command::IsReady => output::send("readyok"),
+            Command::Uci => identify(out),
+            Command::IsReady => out.send("readyok"),
             Command::NewGame => {
                 self.engine.clear();
                 self.seed = fastrand::u64(..);
             }
             Command::SetOption { name, value } => {
-                options::set(&mut self.settings, &mut self.engine, &name, &value)
-                    .unwrap_or_else(output::error);
+                options::set(&mut self.settings, &mut self.engine, out, &name, &value)?
             }
             Command::Position(arguments) => {
-                self.game = command::read_game(&arguments, self.settings.variant).map_err(output::error).ok();
+                self.game = None;
+                self.game = Some(command::read_game(&arguments, self.settings.variant)?);
             }
             Command::TooLong { is_position } => {
-                output::error("a line of over 1 MB was refused");
                 self.game.take_if(|_| is_position);
+                return Err("a line of over 1 MB was refused".into());
             }
-            Command::Perft(depth) => self.perft(depth, signals).unwrap_or_else(output::error),
-            Command::Display => self.display().unwrap_or_else(output::error),
-            Command::Eval => self.eval().unwrap_or_else(output::error),
-            Command::Help => HELP.lines().for_each(output::send),
+            Command::Perft(depth) => self.perft(depth, signals)?,
+            Command::Display => self.display()?,
+            Command::Eval => self.eval()?,
+            Command::Help => HELP.lines().for_each(|line| out.send(line)),
             Command::Bench => {
-                bench::run(bench::DEFAULT_DEPTH, signals).map_or_else(output::error, output::send)
+                let total = crate::bench(BENCH_DEPTH, signals)?;
+                out.send(format_args!("{} nodes {} nps", total.nodes, total.nodes_per_second()));
             }
-            Command::GenFens(arguments) => {
-                genfens::run(&mut self.engine, &arguments, signals).unwrap_or_else(output::error)
-            }
-            Command::Spsa => options::print_spsa_rows(),
-            Command::Unknown(word) => output::note(format!("unknown command '{word}'; try help")),
-            Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
+            Command::GenFens(arguments) => genfens::run(&mut self.engine, out, &arguments, signals)?,
+            Command::Spsa => options::print_spsa_rows(out),
+            Command::Unknown(word) => out.note(format!("unknown command '{word}'; try help")),
+            Command::Go(_) | Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
         }
-        None
+        Ok(())
     }
 
     fn game(&self) -> Result<&Game, String> {
         self.game.as_ref().ok_or_else(|| "there is no valid position".to_owned())
     }
 
-    fn go(&mut self, go: &Go, signals: &Signals, started: Instant) -> Answer {
+    fn go(&mut self, go: &Go, signals: &Signals, started: Stopwatch) -> Answer {
         let Settings { lines, overhead, variant, shows_wdl, limits_strength, elo, .. } = self.settings;
-        let mut printer = Printer { variant, shows_wdl };
+        let printer = Printer { variant, shows_wdl };
         let Some(game) = &self.game else {
-            output::error("there is no valid position to search");
+            self.out.error("there is no valid position to search");
             return Answer { printer, report: Report::default() };
         };
         if let Some(limit) = &go.unreadable {
-            output::error(format!("go {limit} needs a number"));
+            self.out.error(format!("go {limit} needs a number"));
         }
-        let only: Vec<_> =
-            go.search_moves.iter().filter_map(|text| game.position().parse_move(text).ok()).collect();
-        let limits = go.limits(game.position().side_to_move());
-        let strength = limits_strength.then_some(Strength { elo, seed: self.seed });
-        let request = Request { game, limits, signals, started, overhead, lines, only: &only, strength };
-        Answer { report: self.engine.search(request, &mut printer), printer }
+        let request = Request::new(go.limits(game.position().side_to_move()))
+            .only(go.search_moves.iter().filter_map(|text| game.position().parse_move(text).ok()))
+            .strength(limits_strength.then(|| Strength::new(elo, self.seed)))
+            .lines(lines)
+            .overhead(overhead)
+            .signals(signals)
+            .since(started);
+        let report = self.engine.search_with(game, request, |progress| printer.follow(&self.out, progress));
+        Answer { printer, report }
     }
 
     fn perft(&self, depth: i64, signals: &Signals) -> Result<(), String> {
-        let depth = u32::try_from(depth).ok().filter(|&depth| depth <= perft::MAX_DEPTH);
-        let depth = depth.ok_or(format!("perft takes a depth from 0 to {}", perft::MAX_DEPTH))?;
-        let report = |mv: tabiya_rules::Move, leaves| {
-            output::send(format_args!("{}: {leaves}", mv.to_uci(self.settings.variant)))
-        };
-        match perft::divide(self.game()?.position(), depth, signals, report) {
-            Some(total) => output::send(format_args!("Nodes searched: {total}")),
-            None => output::note("perft was stopped"),
+        let depth = u32::try_from(depth).ok().filter(|&depth| depth <= MAX_PERFT_DEPTH);
+        let depth = depth.ok_or(format!("perft takes a depth from 0 to {MAX_PERFT_DEPTH}"))?;
+        let report =
+            |mv: Move, leaves| self.out.send(format_args!("{}: {leaves}", mv.to_uci(self.settings.variant)));
+        match crate::perft(self.game()?.position(), depth, signals, report) {
+            Some(total) => self.out.send(format_args!("Nodes searched: {total}")),
+            None => self.out.note("perft was stopped"),
         }
         Ok(())
     }
 
     fn display(&self) -> Result<(), String> {
         let game = self.game()?;
-        diagram::plain(game.position(), Color::White).into_iter().for_each(output::send);
-        output::send(format_args!("Fen: {}", game.position()));
-        output::send(format_args!("Key: {:016X}", game.position().key()));
-        output::send(format_args!(
+        diagram::plain(game.position(), Color::White).into_iter().for_each(|line| self.out.send(line));
+        self.out.send(format_args!("Fen: {}", game.position()));
+        self.out.send(format_args!("Key: {:016X}", game.position().key()));
+        self.out.send(format_args!(
             "Status: {}",
             game.ending().map_or("ongoing".to_owned(), |ending| ending.to_string())
         ));
@@ -143,17 +155,14 @@ impl State {
     fn eval(&self) -> Result<(), String> {
         let position = self.game()?.position();
         let score = self.engine.evaluate(position);
-        output::note(format!(
-            "static evaluation {} for White",
-            Shown::from([score, -score][position.side_to_move()])
-        ));
+        self.out.note(format!("static evaluation {} for White", score.for_white(position.side_to_move())));
         Ok(())
     }
 }
 
-fn identify() {
-    output::send(concat!("id name Tabiya ", env!("CARGO_PKG_VERSION")));
-    output::send("id author The Tabiya developers");
-    options::declare();
-    output::send("uciok");
+fn identify(out: &Output) {
+    out.send(concat!("id name Tabiya ", env!("CARGO_PKG_VERSION")));
+    out.send("id author The Tabiya developers");
+    options::declare(out);
+    out.send("uciok");
 }

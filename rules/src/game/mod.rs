@@ -154,6 +154,11 @@ impl Game {
         if grounds.is_empty() || self.ending().is_none() { grounds } else { Vec::new() }
     }
 
+    /// A move that the side to move may name to claim a draw, with the grounds.
+    pub fn claim_by_naming(&self) -> Option<(Move, Claim)> {
+        self.position.legal_moves().into_iter().find_map(|mv| Some((mv, *self.claims_with(mv).first()?)))
+    }
+
     fn grounds(position: &Position, occurrences: usize) -> Vec<Claim> {
         let repetition = (occurrences >= 3).then_some(Claim::ThreefoldRepetition);
         repetition

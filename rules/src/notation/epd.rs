@@ -2,7 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{FenError, excerpt, fen};
+use super::excerpt;
+use super::fields::{self, FenError, starts_operation};
 use crate::{Position, Variant};
 
 /// A position with its EPD operations.
@@ -35,7 +36,7 @@ impl Epd {
     /// # Errors
     /// As for [`Position::from_fen`].
     pub fn parse(text: &str, variant: Variant) -> Result<Self, FenError> {
-        let (mut setup, rest) = fen::read_fields(text, variant)?;
+        let (mut setup, rest) = fields::read_fields(text, variant)?;
         let (first_word, after) = rest.trim().split_once(char::is_whitespace).unwrap_or((rest.trim(), ""));
         // Moves or a second FEN here must not be dropped in silence.
         if !(first_word.is_empty() || first_word.contains(';') || starts_operation(first_word, after)) {
@@ -44,8 +45,8 @@ impl Epd {
         let mut operations = Vec::new();
         for (opcode, operands) in split_operations(rest) {
             match (opcode.as_str(), operands.as_slice()) {
-                ("hmvc", [clock]) => setup.halfmove_clock = fen::read_halfmove_clock(clock)?,
-                ("fmvn", [number]) => setup.fullmove_number = fen::read_fullmove_number(number)?,
+                ("hmvc", [clock]) => setup.halfmove_clock = fields::read_halfmove_clock(clock)?,
+                ("fmvn", [number]) => setup.fullmove_number = fields::read_fullmove_number(number)?,
                 _ => operations.push((opcode, operands)),
             }
         }
@@ -56,13 +57,6 @@ impl Epd {
     pub fn operands(&self, opcode: &str) -> Option<&[String]> {
         self.operations.iter().find(|(name, _)| name == opcode).map(|(_, operands)| operands.as_slice())
     }
-}
-
-/// Whether `word` is an opcode: a name with a semicolon somewhere after it, or a common one without.
-pub(super) fn starts_operation(word: &str, after: &str) -> bool {
-    let is_common = matches!(word, "bm" | "am" | "dm" | "id" | "ce" | "pv" | "c0" | "acd" | "hmvc" | "fmvn");
-    is_common
-        || (word.starts_with(|c: char| c.is_ascii_alphabetic()) && word != "moves" && after.contains(';'))
 }
 
 fn split_operations(text: &str) -> Vec<(String, Vec<String>)> {

@@ -3,12 +3,13 @@
 mod castling;
 mod epd;
 mod fen;
+mod fields;
 mod read_move;
 mod refusal;
 mod write_move;
 
 pub use epd::Epd;
-pub use fen::FenError;
+pub use fields::FenError;
 pub use read_move::MoveError;
 pub(crate) use read_move::looks_like_move;
 pub use refusal::Refusal;

@@ -3,6 +3,6 @@
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     for line in tabiya_rules::text::Lines::new(input) {
-        tabiya::exercise_uci_parser(&line.unwrap().text);
+        tabiya::uci::exercise(&line.unwrap().text);
     }
 });

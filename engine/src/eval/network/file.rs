@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice};
-use miniz_oxide::{deflate, inflate};
 
 use super::{HIDDEN, Network, Weights, version_1};
 use crate::eval::head::{DENSE, HEADS, SPARSE};
 use crate::eval::inputs::INPUTS;
-use crate::memory::LargeBox;
+use crate::platform::memory::LargeBox;
 
 const MAGIC: [u8; 8] = *b"TABIYANN";
 const VERSION: u32 = 2;
@@ -28,6 +27,7 @@ struct Header {
 
 /// Why a file is not a usable network.
 #[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
 #[allow(missing_docs)]
 pub enum NetworkError {
     #[error("{0}")]
@@ -56,7 +56,7 @@ pub(super) fn with_header(version: u32, shape: [u32; 5], body: &[u8]) -> Vec<u8>
 impl Weights {
     /// The contents of a network file.
     pub fn to_file(&self) -> Vec<u8> {
-        with_header(VERSION, SHAPE, &deflate::compress_to_vec(bytes_of(self), 1))
+        with_header(VERSION, SHAPE, bytes_of(self))
     }
 }
 
@@ -82,23 +82,23 @@ impl Network {
     }
 }
 
-fn read_current(body: &[u8]) -> Result<Network, NetworkError> {
-    let mut weights = LargeBox::<Weights>::zeroed().ok_or(NetworkError::Memory)?;
-    let size =
-        inflate::decompress_slice_iter_to_slice(bytes_of_mut(&mut *weights), [body].into_iter(), false, true);
-    if size != Ok(size_of::<Weights>()) {
+fn copy_of<W: Pod>(body: &[u8]) -> Result<LargeBox<W>, NetworkError> {
+    if body.len() != size_of::<W>() {
         return Err(NetworkError::Size);
     }
+    let mut weights = LargeBox::<W>::zeroed().ok_or(NetworkError::Memory)?;
+    bytes_of_mut(&mut *weights).copy_from_slice(body);
+    Ok(weights)
+}
+
+fn read_current(body: &[u8]) -> Result<Network, NetworkError> {
+    let weights = copy_of::<Weights>(body)?;
     weights.heads.iter().try_for_each(|head| check_finite(cast_slice(bytes_of(&head.tail))))?;
     Ok(Network::Current(Arc::new(weights)))
 }
 
 fn read_version_1(body: &[u8]) -> Result<Network, NetworkError> {
-    if body.len() != size_of::<version_1::Weights>() {
-        return Err(NetworkError::Size);
-    }
-    let mut weights = LargeBox::<version_1::Weights>::zeroed().ok_or(NetworkError::Memory)?;
-    bytes_of_mut(&mut *weights).copy_from_slice(body);
+    let weights = copy_of::<version_1::Weights>(body)?;
     check_finite(cast_slice(&weights.heads))?;
     check_finite(&weights.output_bias)?;
     Ok(Network::Version1(Arc::new(weights)))
@@ -130,7 +130,7 @@ mod tests {
             assert!(matches!(Network::from_bytes(&sound[..sound.len() - 1]), Err(NetworkError::Checksum)));
         }
         for (version, shape) in [(1, version_1::SHAPE), (VERSION, SHAPE)] {
-            let short = with_header(version, shape, &deflate::compress_to_vec(&[0; 64], 1));
+            let short = with_header(version, shape, &[0; 64]);
             assert!(matches!(Network::from_bytes(&short), Err(NetworkError::Size)));
         }
         weights.heads[3].tail.output[5] = f32::NAN;

@@ -10,7 +10,7 @@ use once_cell::sync::Lazy;
 
 use super::head::{HEADS, Head};
 use super::inputs::INPUTS;
-use crate::memory::LargeBox;
+use crate::platform::memory::LargeBox;
 pub use file::NetworkError;
 
 /// Units of the first layer, for each side's view.

@@ -8,7 +8,7 @@ mod x86;
 
 use bytemuck::{Pod, Zeroable, cast_slice};
 
-use crate::cpu::{Cpu, Level};
+use crate::platform::cpu::{Cpu, Level};
 
 /// Units that are computed together: one AVX-512 register of sums.
 pub const LANES: usize = 16;

@@ -1,0 +1,73 @@
+//! `tabiya analyse`: one position, explained, or a file of them.
+
+mod batch;
+mod single;
+
+use std::{path::PathBuf, time::Duration};
+
+use serde_json::{Value, json};
+use tabiya::rules::{Game, Variant};
+use tabiya::{Limits, Report, Request};
+
+use super::arguments::{EngineArguments, LimitArguments, PositionArguments, up_to};
+use super::failure::{Failure, Finish};
+use super::{pipeline, show::json};
+
+const DEFAULT_TIME: Duration = Duration::from_secs(2);
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  tabiya analyse \"r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/5Q2/PPPP1PPP/RNB1K1NR b KQkq - 3 3\"
+  tabiya analyse --moves \"e4 c5 Nf3\" --lines 3 --time 5s
+  tabiya analyse --moves \"d4 d5\" --except c4 --depth 18 --json
+  tabiya analyse --file suite.epd --jobs 2 --nodes 100000 --json")]
+pub(super) struct Options {
+    #[command(flatten)]
+    position: PositionArguments,
+    /// How many best lines to show
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(Request::MAX_LINES))]
+    lines: usize,
+    /// Consider only these first moves, such as "e4 d4"
+    #[arg(long, value_name = "MOVES")]
+    only: Vec<String>,
+    /// Leave out these first moves
+    #[arg(long, value_name = "MOVES")]
+    except: Vec<String>,
+    /// Analyse each line of a FEN or EPD file; - is stdin
+    #[arg(long, conflicts_with_all = ["fen", "moves", "only", "except"])]
+    file: Option<PathBuf>,
+    /// Positions of the file to analyse at once
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(pipeline::MAX_JOBS))]
+    jobs: usize,
+    /// Print one JSON object for each position
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    limits: LimitArguments,
+    #[command(flatten)]
+    engine: EngineArguments,
+}
+
+impl Options {
+    fn limits(&self) -> Limits {
+        self.limits.or(Limits::time(DEFAULT_TIME))
+    }
+}
+
+pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
+    crate::interrupt::catch();
+    match &options.file {
+        Some(path) => batch::run(path, options),
+        None => single::run(options),
+    }
+}
+
+fn to_json(game: &Game, report: &Report, variant: Variant) -> Value {
+    let variant = json::variant_for(game, variant);
+    let mut object = json::standing(game);
+    object["bestmove"] = json!(report.best_move().map(|mv| mv.to_uci(variant)));
+    object["depth"] = json!(report.depth);
+    object["nodes"] = json!(report.nodes);
+    object["lines"] = report.lines.iter().map(|line| json::line(game, line, variant)).collect();
+    object
+}

@@ -1,0 +1,87 @@
+//! Many searches at once, with their results in input order and only a few items in memory.
+
+use std::io::{self, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use indicatif::ProgressBar;
+use tabiya::Engine;
+
+use super::arguments::{EngineArguments, open_input};
+use super::failure::Failure;
+use super::{interrupt::INTERRUPT, terminal};
+
+/// How far each job may run ahead of a slow item.
+const ITEMS_AHEAD_PER_JOB: usize = 16;
+const INTERRUPT_POLL: Duration = Duration::from_millis(100);
+pub(super) const MAX_JOBS: usize = 256;
+
+/// The results, in the order of the items. After Ctrl-C they go on only while the input keeps coming.
+pub(super) struct Results<R> {
+    /// The number of the job that took each item.
+    tickets: Receiver<usize>,
+    /// The results of each job, in its own order.
+    replies: Vec<Receiver<R>>,
+}
+
+/// Runs `work` on each item, on `jobs` threads with an engine each.
+///
+/// The threads are detached, so that one blocked on stdin cannot keep the process from ending.
+pub(super) fn run<T: Send + 'static, R: Send + 'static>(
+    items: impl Iterator<Item = T> + Send + 'static,
+    jobs: usize,
+    engine: &EngineArguments,
+    work: impl Fn(&mut Engine, T) -> R + Send + Sync + 'static,
+) -> Result<Results<R>, Failure> {
+    let engines = (0..jobs).map(|_| engine.build()).collect::<Result<Vec<_>, _>>()?;
+    let (queue, tickets) = mpsc::sync_channel(jobs * ITEMS_AHEAD_PER_JOB);
+    let (source, work) = (Arc::new(Mutex::new((items.fuse(), queue))), Arc::new(work));
+    let mut replies = Vec::new();
+    for (job, mut engine) in engines.into_iter().enumerate() {
+        let (source, work, (reply, receiver)) = (source.clone(), work.clone(), mpsc::channel());
+        replies.push(receiver);
+        // Taking an item and queueing its ticket under one lock is what keeps the order.
+        let take = move || {
+            let (items, queue) = &mut *source.lock().ok()?;
+            items.next().filter(|_| queue.send(job).is_ok())
+        };
+        std::thread::Builder::new().spawn(move || {
+            while let Some(item) = take() {
+                // A failed send means that the reader has gone, which the next `take` finds too.
+                let _ = reply.send(work(&mut engine, item));
+            }
+        })?;
+    }
+    Ok(Results { tickets, replies })
+}
+
+impl<R> Results<R> {
+    /// The next result, however long the input takes, and even after Ctrl-C.
+    pub(super) fn wait(&mut self) -> Option<R> {
+        self.replies[self.tickets.recv().ok()?].recv().ok()
+    }
+}
+
+impl<R> Iterator for Results<R> {
+    type Item = R;
+
+    fn next(&mut self) -> Option<R> {
+        loop {
+            match self.tickets.recv_timeout(INTERRUPT_POLL) {
+                Err(RecvTimeoutError::Timeout) if !INTERRUPT.is_stopped() => {}
+                ticket => return self.replies[ticket.ok()?].recv().ok(),
+            }
+        }
+    }
+}
+
+/// A progress bar over the items of an input. They are counted first if it is a file and the bar will be seen.
+pub(super) fn progress(path: &Path, count: impl FnOnce(Box<dyn Read + Send>) -> usize) -> ProgressBar {
+    let is_worth_counting =
+        io::IsTerminal::is_terminal(&io::stderr()) && path != Path::new("-") && path.is_file();
+    terminal::progress(
+        is_worth_counting.then(|| open_input(path).ok()).flatten().map(|input| count(input) as u64),
+    )
+}

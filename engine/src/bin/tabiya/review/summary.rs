@@ -1,0 +1,88 @@
+//! A review in brief: as a graph for the terminal, and as a JSON record.
+
+use serde_json::{Map, Value, json};
+use tabiya::rules::pgn::Record;
+use tabiya::rules::{Color, Variant};
+
+use crate::show::review::{MARKS, MarkWords};
+use crate::show::{json, text};
+use crate::terminal;
+use tabiya::{Judgement, Mark, Review};
+
+const GRAPH_ROWS: usize = 8;
+const GRAPH_COLUMNS: usize = 70;
+const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+pub(super) fn player(record: &Record, color: Color) -> String {
+    record
+        .tag(&color.to_string())
+        .filter(|name| !matches!(name.trim(), "" | "?"))
+        .unwrap_or(color.to_string())
+}
+
+/// The players, White's winning chances move by move, and each side's figures.
+pub(super) fn for_terminal(number: usize, record: &Record, review: &Review) -> String {
+    let [white, black] = Color::ALL.map(|color| terminal::harmless(&player(record, color)));
+    let mut lines = vec![format!("Game {number}: {white} - {black}, {}", record.result)];
+    lines.extend(graph(&review.curve()));
+    for color in Color::ALL {
+        let marks = MARKS.map(|mark| format!("{} {}", mark.plural(), review.count(color, mark))).join(", ");
+        lines.extend(
+            review.accuracy(color).map(|accuracy| format!("{color}  accuracy {accuracy:.1}%, {marks}")),
+        );
+    }
+    lines.join("\n") + "\n"
+}
+
+fn graph(curve: &[f64]) -> Vec<String> {
+    let columns = GRAPH_COLUMNS.min(2 * curve.len());
+    let eighths = |column: usize| {
+        (curve[column * (curve.len() - 1) / (columns - 1)] / 100.0 * (8 * GRAPH_ROWS) as f64).round() as usize
+    };
+    let row = |row: usize| {
+        let label = match row {
+            0 => "Black",
+            _ if row == GRAPH_ROWS / 2 - 1 => "level",
+            _ if row == GRAPH_ROWS - 1 => "White",
+            _ => "",
+        };
+        let blocks: String =
+            (0..columns).map(|column| BLOCKS[eighths(column).saturating_sub(8 * row).min(8)]).collect();
+        format!("{label:>5} │{blocks}│")
+    };
+    (0..GRAPH_ROWS).rev().filter(|_| columns > 0).map(row).collect()
+}
+
+pub(super) fn to_json(number: usize, record: &Record, review: &Review) -> Value {
+    let tags: Map<_, _> = record.tags.iter().map(|tag| (tag.name().to_owned(), tag.value().into())).collect();
+    let side = |color| {
+        let mut figures = json!({ "accuracy": review.accuracy(color) });
+        MARKS.into_iter().for_each(|mark| figures[mark.plural()] = review.count(color, mark).into());
+        figures
+    };
+    let moves: Vec<_> =
+        review.moves.iter().map(|judgement| move_to_json(judgement, record.start.variant())).collect();
+    json!({
+        "game": number,
+        "tags": tags,
+        "fen": record.start.to_string(),
+        "result": record.result,
+        "white": side(Color::White),
+        "black": side(Color::Black),
+        "moves": moves,
+    })
+}
+
+fn move_to_json(judgement: &Judgement, variant: Variant) -> Value {
+    let position = &judgement.position;
+    json!({
+        "uci": judgement.played.map_or("0000".to_owned(), |mv| mv.to_uci(variant)),
+        "san": judgement.played.and_then(|mv| position.to_san(mv)).unwrap_or("--".to_owned()),
+        "score": json::score(judgement.score_after),
+        "loss": (judgement.loss * 10.0).round() / 10.0,
+        "mark": judgement.mark.map(Mark::symbol),
+        "best": { "pv": json::moves(&judgement.best_line, variant), "san": text::sans(position, &judgement.best_line) },
+        "missed_mate": judgement.missed_mate,
+        "missed_claim": judgement.missed_claim.map(json::claim),
+    })
+}

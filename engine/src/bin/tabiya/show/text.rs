@@ -1,0 +1,72 @@
+//! Lines, scores and rules in words.
+
+use tabiya::rules::{Claim, Color, Ending, Game, Move, Position, dead};
+
+/// Each move in SAN, with the position in which it is played.
+fn walk(start: &Position, moves: &[Move]) -> impl Iterator<Item = (Position, String)> {
+    moves.iter().scan(start.clone(), |position, &mv| {
+        let (san, next) = (position.to_san(mv)?, position.play_unchecked(mv));
+        Some((std::mem::replace(position, next), san))
+    })
+}
+
+pub(crate) fn sans(start: &Position, moves: &[Move]) -> Vec<String> {
+    walk(start, moves).map(|(_, san)| san).collect()
+}
+
+/// Such as `12... Nf6 13. e5 Nd5`.
+pub(crate) fn numbered(start: &Position, moves: &[Move]) -> String {
+    let word = |(index, (position, san)): (usize, (Position, String))| match position.side_to_move() {
+        Color::White => format!("{}. {san}", position.fullmove_number()),
+        Color::Black if index == 0 => format!("{}... {san}", position.fullmove_number()),
+        Color::Black => san,
+    };
+    walk(start, moves).enumerate().map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// How the game stands and why, in a sentence or two.
+pub(crate) fn standing(game: &Game) -> String {
+    let position = game.position();
+    let (us, clock) = (position.side_to_move(), position.halfmove_clock());
+    let Some(ending) = game.ending() else {
+        let mut text =
+            format!("The game goes on: {us} to move{}.", if position.in_check() { ", in check" } else { "" });
+        text.extend(open_claims(game).map(|claims| format!(" {claims}")));
+        return text;
+    };
+    let reason = match ending {
+        Ending::Checkmate(_) => format!(": {us} is in check and has no legal move"),
+        Ending::Stalemate => format!(": {us} has no legal move and is not in check"),
+        Ending::DeadPosition if position.has_insufficient_material() => {
+            ": neither side has the material to mate".to_owned()
+        }
+        Ending::DeadPosition if dead::is_evident(position) => {
+            ": the pawns are locked, and no piece can ever give mate".to_owned()
+        }
+        Ending::DeadPosition => ": no sequence of legal moves leads to mate".to_owned(),
+        Ending::SeventyFiveMoves => {
+            format!(": {clock} half-moves have passed without a capture or a pawn move")
+        }
+        Ending::FivefoldRepetition => format!(": this position has occurred {} times", game.occurrences()),
+        _ => String::new(),
+    };
+    format!("The game is over, {}, {ending}{reason}.", ending.result())
+}
+
+/// The draws that the side to move can claim, now or by naming a move.
+pub(crate) fn open_claims(game: &Game) -> Option<String> {
+    let position = game.position();
+    let us = position.side_to_move();
+    let grounds = |claim| match claim {
+        Claim::FiftyMoves => {
+            format!("{claim} ({} half-moves without a capture or a pawn move)", position.halfmove_clock())
+        }
+        _ => format!("{claim} (this position has occurred {} times)", game.occurrences()),
+    };
+    let claims: Vec<_> = game.claims().into_iter().map(grounds).collect();
+    if !claims.is_empty() {
+        return Some(format!("{us} may claim a draw by {}.", claims.join(" or by ")));
+    }
+    let (mv, claim) = game.claim_by_naming()?;
+    Some(format!("{us} may claim a draw by {claim}, by naming the move {}.", position.to_san(mv)?))
+}

@@ -1,0 +1,62 @@
+//! Habits at a terminal: boards, progress bars and messages on stderr.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anstream::{AutoStream, ColorChoice};
+use anstyle::{Ansi256Color, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+use tabiya::rules::{Bitboard, Color, Piece, Position, Square, diagram};
+
+const LIGHT: Ansi256Color = Ansi256Color(180);
+const DARK: Ansi256Color = Ansi256Color(137);
+const INK: [Ansi256Color; 2] = [Ansi256Color(231), Ansi256Color(16)];
+
+/// Writes a line to stderr. If that is closed, there is nobody left to tell.
+pub(super) fn tell(message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// The user's text with nothing left in it that a terminal would obey.
+pub(super) fn harmless(text: &str) -> String {
+    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+/// The board: in colour on a terminal, plain in a pipe or under `NO_COLOR`.
+pub(super) fn board(position: &Position, viewer: Color) -> String {
+    let is_plain = AutoStream::choice(&io::stdout()) == ColorChoice::Never;
+    if is_plain {
+        diagram::plain(position, viewer)
+    } else {
+        diagram::draw(viewer, |square| coloured(position, square))
+    }
+    .join("\n")
+}
+
+fn coloured(position: &Position, square: Square) -> String {
+    let piece = position.piece_at(square);
+    let ground = if Bitboard::DARK.contains(square) { DARK } else { LIGHT };
+    let style =
+        Style::new().bg_color(Some(ground.into())).fg_color(piece.map(|piece| INK[piece.color()].into()));
+    format!("{style} {} {style:#}", piece.map_or(" ", figurine))
+}
+
+/// The solid figure, for either colour. The selector keeps the pawn from turning into an emoji.
+pub(super) fn figurine(piece: Piece) -> &'static str {
+    ["♟\u{fe0e}", "♞", "♝", "♜", "♛", "♚"][piece.role()]
+}
+
+/// A bar with an ETA or, without a length, a spinner. It shows only if stderr is a terminal, and vanishes
+/// when dropped.
+pub(super) fn progress(length: Option<u64>) -> ProgressBar {
+    let (bar, template) = match length {
+        Some(length) => (ProgressBar::new(length), "{bar:24} {percent:>3}%  ETA {eta}  {wide_msg}"),
+        None => (ProgressBar::new_spinner(), "{spinner} {elapsed}  {wide_msg}"),
+    };
+    bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+    if !bar.is_hidden() {
+        bar.enable_steady_tick(Duration::from_millis(100));
+    }
+    bar
+}

@@ -1,0 +1,46 @@
+//! `tabiya perft` and `tabiya bench`.
+
+use std::io::{self, Write};
+use std::time::Instant;
+
+use tabiya::Signals;
+
+use super::arguments::{PositionArguments, up_to};
+use super::failure::{Failure, Finish};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  tabiya perft 5 \"8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w\"")]
+pub(super) struct PerftOptions {
+    /// Plies to count
+    #[arg(value_parser = clap::value_parser!(u32).range(..=i64::from(tabiya::MAX_PERFT_DEPTH)))]
+    depth: u32,
+    #[command(flatten)]
+    position: PositionArguments,
+}
+
+pub(super) fn perft(options: &PerftOptions) -> Result<Finish, Failure> {
+    let (game, signals, started) = (options.position.game()?, Signals::default(), Instant::now());
+    let total = tabiya::perft(game.position(), options.depth, &signals, |mv, leaves| {
+        if writeln!(io::stdout(), "{}: {leaves}", mv.to_uci(options.position.variant())).is_err() {
+            signals.stop();
+        }
+    });
+    let (total, seconds) = (total.ok_or(Failure::ClosedPipe)?, started.elapsed().as_secs_f64().max(1e-6));
+    writeln!(io::stdout(), "Time: {seconds:.4} s ({:.0} million a second)", total as f64 / seconds / 1e6)?;
+    writeln!(io::stdout(), "Nodes searched: {total}")?;
+    Ok(Finish::Complete)
+}
+
+#[derive(clap::Args)]
+pub(super) struct BenchOptions {
+    /// The depth of each search
+    #[arg(default_value_t = tabiya::BENCH_DEPTH, value_parser = up_to::<u32>(64))]
+    depth: u32,
+}
+
+pub(super) fn bench(options: &BenchOptions) -> Result<Finish, Failure> {
+    writeln!(io::stdout(), "Instruction set: {}", tabiya::instruction_set())?;
+    let total = tabiya::bench(options.depth, &Signals::new())?;
+    writeln!(io::stdout(), "{} nodes {} nps", total.nodes, total.nodes_per_second())?;
+    Ok(Finish::Complete)
+}

@@ -1,5 +1,0 @@
-//! The `tabiya` binary.
-
-fn main() -> std::process::ExitCode {
-    tabiya::main()
-}

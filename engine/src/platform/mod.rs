@@ -1,0 +1,11 @@
+//! The machine: its clock, threads, memory and instruction set. Only this folder knows native from WebAssembly.
+//! It imports nothing else of the crate.
+
+mod clock;
+pub(crate) mod cpu;
+pub(crate) mod memory;
+mod resident;
+
+pub use clock::Stopwatch;
+pub(crate) use clock::let_host_run;
+pub(crate) use resident::{HAS_THREADS, Resident};

@@ -1,0 +1,7 @@
+//! Move ordering: exchanges, threats, histories, and the picker that combines them.
+//! It imports no other part of the search.
+
+pub(crate) mod exchange;
+pub(super) mod histories;
+pub(super) mod picker;
+pub(super) mod threats;

@@ -1,0 +1,82 @@
+//! What the side that has just moved attacks, and where a move would give check.
+
+use tabiya_rules::{Bitboard, Move, Position, Role, attacks};
+
+use super::exchange::sliders_to;
+
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Threats {
+    pub all: Bitboard,
+    by_pawns: Bitboard,
+    by_minors_or_less: Bitboard,
+    by_rooks_or_less: Bitboard,
+}
+
+impl Threats {
+    #[inline(always)]
+    pub(crate) fn new(position: &Position) -> Self {
+        let (them, occupied) = (!position.side_to_move(), position.occupied());
+        let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
+        let mut all = by_pawns;
+        for from in position.pieces(them, Role::Knight) {
+            all |= attacks::knight(from);
+        }
+        for from in position.pieces(them, Role::Bishop) {
+            all |= attacks::bishop(from, occupied);
+        }
+        let by_minors_or_less = all;
+        for from in position.pieces(them, Role::Rook) {
+            all |= attacks::rook(from, occupied);
+        }
+        let by_rooks_or_less = all;
+        for from in position.pieces(them, Role::Queen) {
+            all |= attacks::queen(from, occupied);
+        }
+        Self { all: all | attacks::king(position.king(them)), by_pawns, by_minors_or_less, by_rooks_or_less }
+    }
+
+    /// For each role, the squares on which a cheaper piece attacks it.
+    #[inline(always)]
+    pub(crate) fn by_cheaper_pieces(&self) -> [Bitboard; 6] {
+        let none = Bitboard::EMPTY;
+        [none, self.by_pawns, self.by_pawns, self.by_minors_or_less, self.by_rooks_or_less, none]
+    }
+}
+
+/// For each role, the squares from which it would attack the enemy king.
+#[inline(always)]
+pub(crate) fn checking_squares(position: &Position) -> [Bitboard; 6] {
+    let them = !position.side_to_move();
+    let king = position.king(them);
+    let (diagonal, straight) =
+        (attacks::bishop(king, position.occupied()), attacks::rook(king, position.occupied()));
+    [
+        attacks::pawn(them, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ]
+}
+
+/// Whether a move checks, directly or by discovery. Checks that only castling or en passant explain are missed.
+#[inline(always)]
+pub(crate) fn gives_check(position: &Position, role: Role, mv: Move) -> bool {
+    let us = position.side_to_move();
+    let (king, occupied) = (position.king(!us), position.occupied() ^ mv.from() | mv.to());
+    let (diagonal, straight) = (attacks::diagonals(king), attacks::straights(king));
+    let in_line = [
+        attacks::pawn(!us, king),
+        attacks::knight(king),
+        diagonal,
+        straight,
+        diagonal | straight,
+        Bitboard::EMPTY,
+    ];
+    let is_direct = in_line[mv.promotion().unwrap_or(role)].contains(mv.to())
+        && (attacks::between(king, mv.to()) & occupied).is_empty();
+    is_direct
+        || ((diagonal | straight).contains(mv.from())
+            && (sliders_to(position, king, occupied) & position.by_color(us)).any())
+}

@@ -1,0 +1,147 @@
+//! Iterative deepening, and the decision to stop.
+
+use std::time::Duration;
+
+use tabiya_rules::Color;
+
+use super::aspiration::Window;
+use super::first_ply::FirstPly;
+use super::plan::Plan;
+use super::sacrifices::Sacrifices;
+use super::time::Trend;
+use crate::params;
+use crate::score::MAX_PLY;
+use crate::search::proof::ProofTree;
+use crate::search::report::{Line, Progress, Report};
+use crate::search::strength::Strength;
+use crate::search::tree::{Optimism, Searcher, Worker};
+use crate::search::watch::{Searched, Watch};
+
+const MAX_DEPTH: u32 = MAX_PLY as u32 - 5;
+
+/// Deepens until a limit is reached. The report has no lines if not even depth 1 was finished.
+pub(crate) fn deepen<'a>(
+    plan: &'a Plan,
+    worker: &'a mut Worker,
+    is_main: bool,
+    listener: Option<&'a mut dyn FnMut(Progress)>,
+) -> Report {
+    let mut searcher = Searcher::new(worker, &plan.game, &plan.table, Watch::new(&plan.meter, is_main));
+    searcher.tablebases = plan.tablebases_in_tree.as_ref();
+    searcher.handicap = plan.request.strength.map(Strength::handicap);
+    FirstPly { plan, searcher, root_moves: plan.root_moves.clone(), listener }.deepen()
+}
+
+impl FirstPly<'_> {
+    fn deepen(&mut self) -> Report {
+        let last_depth = self.plan.request.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
+        let (mut report, mut trend) = (Report::default(), Trend::default());
+        let mut proofs = Color::ALL.map(ProofTree::new);
+        let mut sacrifices = Sacrifices::new(self.plan.game.position(), &self.root_moves);
+        for depth in 1..=last_depth {
+            (self.searcher.root_depth, self.searcher.watch.is_on_first_iteration) =
+                (depth as i32, depth == 1);
+            if self.look_for_surprises(&report, &mut proofs, &mut sacrifices).is_err() {
+                break;
+            }
+            let Ok(lines) = self.iterate() else {
+                self.salvage(&mut report);
+                break;
+            };
+            (report.depth, report.lines) = (depth, lines);
+            self.searcher.watch.publish_nodes();
+            if let Some(listener) = &mut self.listener {
+                listener(Progress::Iteration(self.plan.dress(report.clone())));
+            }
+            if self.searcher.watch.is_main && self.should_stop(&report, &mut trend) {
+                break;
+            }
+        }
+        self.searcher.watch.publish_nodes();
+        report
+    }
+
+    /// The side searches for what pruning hides. They run on the main thread, until a mate is known.
+    fn look_for_surprises(
+        &mut self,
+        report: &Report,
+        proofs: &mut [ProofTree],
+        sacrifices: &mut Sacrifices,
+    ) -> Searched<()> {
+        let (Plan { game, request, table, .. }, searcher) = (self.plan, &mut self.searcher);
+        if !searcher.watch.is_main || request.strength.is_some() || report.score().plies_to_mate().is_some() {
+            return Ok(());
+        }
+        for proof in proofs {
+            proof.work(game, request.limits.mate.is_some(), table, &mut searcher.watch)?;
+        }
+        if request.limits.clock.is_none() {
+            sacrifices.search(searcher, game.position(), &mut self.root_moves, report.score())?;
+        }
+        Ok(())
+    }
+
+    /// One iteration: the best line, then the best of the remaining moves, and so on.
+    fn iterate(&mut self) -> Searched<Vec<Line>> {
+        let count = self.plan.request.lines.min(self.root_moves.moves.len());
+        if let Some(score) = self.root_moves.moves[0].average {
+            self.searcher.optimism = Optimism::new(self.plan.game.position().side_to_move(), score);
+        }
+        for line in 0..count {
+            (self.root_moves.line, self.searcher.selective_depth) = (line, 0);
+            self.find_line()?;
+        }
+        Ok(self.root_moves.publish(&self.plan.game, count))
+    }
+
+    fn find_line(&mut self) -> Searched<()> {
+        let depth = self.searcher.root_depth;
+        let mut window = Window::new(self.root_moves.moves[self.root_moves.line].average, depth);
+        loop {
+            let query = window.query(depth);
+            self.searcher.root_window = query.beta - query.alpha;
+            self.root_moves.forget_open_scores();
+            let result = self.search(query);
+            self.root_moves.sort_open_moves();
+            if !window.widen_for(result?) {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Takes from an interrupted iteration a line that was searched to its end. Mates, given or taken, and
+    /// sets of lines are left as the last whole iteration had them.
+    fn salvage(&mut self, report: &mut Report) {
+        let leader = &mut self.root_moves.moves[0];
+        if self.plan.request.lines == 1
+            && !report.score().is_decisive()
+            && leader.is_exact
+            && leader.latest.as_ref().is_some_and(|line| !line.score.is_decisive())
+            && let Some(line) = leader.publish(&self.plan.game)
+        {
+            report.lines = vec![line];
+        }
+    }
+
+    fn should_stop(&mut self, report: &Report, trend: &mut Trend) -> bool {
+        let (Plan { request, budget, meter, .. }, watch) = (self.plan, &mut self.searcher.watch);
+        let mate = report.score().moves_to_mate().map(i32::unsigned_abs);
+        if request.signals.is_stopped()
+            || mate.zip(request.limits.mate).is_some_and(|(found, wanted)| found <= wanted)
+        {
+            return true;
+        }
+        let patience =
+            trend.patience_after(report, self.root_moves.moves[0].nodes as f64 / watch.nodes.max(1) as f64);
+        let depth = report.depth as i32;
+        let is_obvious = (self.root_moves.moves.len() == 1 && depth >= params::forced_move_depth())
+            || report
+                .score()
+                .plies_to_mate()
+                .is_some_and(|plies| depth >= 2 * plies as i32 + params::mate_confirmation_depth());
+        let is_late = |soft: Duration| meter.started.elapsed().as_secs_f64() >= soft.as_secs_f64() * patience;
+        watch.has_thought_enough =
+            budget.soft.is_some_and(|soft| is_obvious || is_late(soft)) || meter.is_past_deadline();
+        watch.has_thought_enough && !request.signals.is_pondering()
+    }
+}

@@ -1,0 +1,76 @@
+//! All that is settled before a search begins, and that its threads share.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tabiya_rules::Game;
+
+use super::moves::RootMoves;
+use super::preparation;
+use super::time::Budget;
+use crate::history;
+use crate::platform::Stopwatch;
+use crate::score::Score;
+use crate::search::report::{Line, Report};
+use crate::search::request::Request;
+use crate::search::watch::Meter;
+use crate::table::Table;
+use crate::tablebase::Tablebases;
+
+pub(crate) struct Plan {
+    pub game: Game,
+    pub request: Request,
+    pub budget: Budget,
+    pub meter: Meter,
+    pub table: Arc<Table>,
+    pub tablebases_in_tree: Option<Tablebases>,
+    pub root_moves: RootMoves,
+}
+
+impl Plan {
+    pub(crate) fn new(game: &Game, mut request: Request, table: Arc<Table>, tablebases: &Tablebases) -> Self {
+        let started = *request.started.get_or_insert_with(Stopwatch::start);
+        let budget = Budget::new(&request.limits, request.overhead);
+        let tablebases =
+            Some(tablebases).filter(|tablebases| tablebases.is_open() && request.strength.is_none());
+        let root_moves = preparation::root_moves(game, &request, &budget, tablebases);
+        let ranked = root_moves.moves.iter().filter(|root_move| root_move.rank.is_some()).count();
+        let meter = Meter {
+            signals: request.signals.clone(),
+            started,
+            deadline: budget.hard,
+            node_limit: request
+                .limits
+                .nodes
+                .into_iter()
+                .chain(request.strength.map(|level| level.nodes()))
+                .min(),
+            nodes: 0.into(),
+            tablebase_hits: (ranked as u64).into(),
+            is_finished: false.into(),
+        };
+        // Once the root moves are ranked, probing further would only hide the way to mate.
+        let tablebases_in_tree = tablebases.filter(|_| ranked == 0).cloned();
+        Self { game: game.clone(), request, budget, meter, table, tablebases_in_tree, root_moves }
+    }
+
+    /// The result when not even the first iteration was finished, or there is no move to search.
+    pub(crate) fn fallback(&self) -> Report {
+        let score = if self.game.position().is_checkmate() { Score::mated_in(0) } else { Score::DRAW };
+        let first_move = self.root_moves.moves.first().map(|root_move| root_move.mv);
+        Report { lines: vec![Line::new(score, Vec::from_iter(first_move), 0)], ..Report::default() }
+    }
+
+    /// The report as the caller gets it.
+    pub(crate) fn dress(&self, mut report: Report) -> Report {
+        for line in report.lines.iter_mut().filter(|line| !line.moves.is_empty()) {
+            line.score = history::shown_at_root(&self.game, line.score);
+            line.chances = line.score.into();
+        }
+        report.nodes = self.meter.nodes.load(Relaxed);
+        report.elapsed = self.meter.started.elapsed();
+        report.table_per_mille = self.table.per_mille_full();
+        report.tablebase_hits = self.meter.tablebase_hits.load(Relaxed);
+        report
+    }
+}

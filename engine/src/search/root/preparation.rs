@@ -1,0 +1,77 @@
+//! Before the search: which root moves compete, and what the prover and the tablebases know about them.
+
+use tabiya_rules::{Game, Position, dead};
+
+use super::moves::{RootMove, RootMoves};
+use super::time::Budget;
+use crate::history::History;
+use crate::platform;
+use crate::search::request::Request;
+use crate::tablebase::Tablebases;
+
+/// Positions that the prover may visit for each millisecond of the search: a few percent of it.
+const PROVER_POSITIONS_PER_MILLISECOND: u128 = 200;
+/// The same for each node of a node limit.
+const PROVER_POSITIONS_PER_NODE: u64 = 2;
+/// With fewer, the prover finds nothing that the search does not.
+const LEAST_PROVER_POSITIONS: usize = 256;
+/// The prover looks at the stop signal only between proofs, so none may take long.
+const MOST_PROVER_POSITIONS: usize = 300_000;
+
+pub(crate) fn root_moves(
+    game: &Game,
+    request: &Request,
+    budget: &Budget,
+    tablebases: Option<&Tablebases>,
+) -> RootMoves {
+    let position = game.position();
+    let legal = position.legal_moves();
+    let is_open_to_all = !legal.iter().any(|mv| request.only.contains(mv));
+    let wanted = legal.iter().filter(|mv| is_open_to_all || request.only.contains(mv));
+    let mut moves: Vec<_> = wanted.copied().map(RootMove::new).collect();
+    mark_dead_ends(game, request, budget, &mut moves);
+    if let Some(tablebases) = tablebases {
+        rank(game, request, budget, tablebases, &mut moves);
+    }
+    let mut root_moves = RootMoves::new(moves, legal.len());
+    root_moves.sort_open_moves();
+    root_moves
+}
+
+/// Half the prover's budget goes to the root, and the other half is shared among its moves.
+fn mark_dead_ends(game: &Game, request: &Request, budget: &Budget, moves: &mut [RootMove]) {
+    let by_time = budget
+        .soft
+        .or(budget.hard)
+        .map(|time| time.as_millis().saturating_mul(PROVER_POSITIONS_PER_MILLISECOND));
+    let by_nodes = request.limits.nodes.map(|nodes| nodes.saturating_mul(PROVER_POSITIONS_PER_NODE).into());
+    let half =
+        by_time.into_iter().chain(by_nodes).fold(2 * MOST_PROVER_POSITIONS as u128, u128::min) as usize / 2;
+    let is_dead = |position: &Position, positions: usize| {
+        platform::let_host_run();
+        positions >= LEAST_PROVER_POSITIONS
+            && !request.signals.is_stopped()
+            && dead::is_dead(position, positions)
+    };
+
+    let (root, share) = (game.position(), half / moves.len().max(1));
+    let root_is_dead = is_dead(root, half);
+    for root_move in moves {
+        root_move.is_dead = root_is_dead || is_dead(&root.play_unchecked(root_move.mv), share);
+    }
+}
+
+/// Ranks every move or none: a table may be missing, or on a disk too slow for the clock.
+fn rank(game: &Game, request: &Request, budget: &Budget, tablebases: &Tablebases, moves: &mut [RootMove]) {
+    let deadline = budget.hard.filter(|_| request.limits.clock.is_some() && !request.signals.is_pondering());
+    let history = History::new(game);
+    let rank_in_time = |root_move: &RootMove| {
+        let is_late =
+            deadline.zip(request.started).is_some_and(|(deadline, started)| started.elapsed() >= deadline);
+        if is_late { None } else { tablebases.rank_root_move(game.position(), &history, root_move.mv) }
+    };
+    let ranks: Option<Vec<_>> = moves.iter().map(rank_in_time).collect();
+    for (root_move, rank) in moves.iter_mut().zip(ranks.unwrap_or_default()) {
+        root_move.rank = Some(rank);
+    }
+}

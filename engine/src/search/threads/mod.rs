@@ -1,0 +1,111 @@
+//! Lazy SMP: every thread searches the same root, and they help each other only through the table.
+//! The threads live as long as the pool, and sleep between searches. It imports `root`, and nothing imports it.
+
+mod voting;
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+
+use tabiya_rules::Game;
+
+use super::report::{Progress, Report};
+use super::request::Request;
+use super::root::{Plan, deepen};
+use super::tree::Worker;
+use crate::eval::network::Network;
+use crate::platform::{HAS_THREADS, Resident, cpu::Cpu};
+use crate::table::Table;
+use crate::tablebase::Tablebases;
+
+/// The first thread is the main one.
+#[derive(Default)]
+pub(crate) struct Pool(Vec<Resident<Worker>>);
+
+/// Ends a search when dropped, also if the caller's listener panics.
+struct Finisher(Arc<Plan>);
+
+impl Drop for Finisher {
+    fn drop(&mut self) {
+        self.0.meter.is_finished.store(true, Relaxed);
+    }
+}
+
+impl Pool {
+    /// One worker on the caller's own thread and stack, for searches too short to be worth waking another.
+    pub(crate) fn on_this_thread(network: &Network) -> Option<Self> {
+        Some(Self(vec![Resident::Here(Worker::new(network, Cpu::best())?)]))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// `None`, and no change, if the machine cannot give so many threads.
+    pub(crate) fn resize(&mut self, threads: usize, network: &Network) -> Option<()> {
+        let spawn = |index| {
+            let worker = Worker::new(network, Cpu::best()).filter(|_| HAS_THREADS || index == 0)?;
+            Resident::spawn(worker).ok()
+        };
+        let new: Vec<_> = (self.0.len()..threads).map(spawn).collect::<Option<_>>()?;
+        self.0.extend(new);
+        self.0.truncate(threads);
+        Some(())
+    }
+
+    /// Runs a job on every worker at once, and returns the results.
+    pub(crate) fn for_each<R: Send + 'static>(
+        &mut self,
+        job: impl FnOnce(&mut Worker) -> R + Clone + Send + 'static,
+    ) -> Vec<R> {
+        let results: Vec<_> = self.0.iter_mut().map(|thread| thread.start(job.clone())).collect();
+        results.into_iter().flatten().collect()
+    }
+
+    pub(crate) fn search(
+        &mut self,
+        game: &Game,
+        request: Request,
+        table: &Arc<Table>,
+        tablebases: &Tablebases,
+        listener: Option<&mut dyn FnMut(Progress)>,
+    ) -> Report {
+        table.begin_search();
+        let plan = Arc::new(Plan::new(game, request, table.clone(), tablebases));
+        let mut reports =
+            if plan.root_moves.moves.is_empty() { Vec::new() } else { self.run(&plan, listener) };
+        // A vote could not keep a set of lines whole, or promise the depth that was asked for.
+        if plan.request.lines > 1 || plan.request.limits.depth.is_some() {
+            reports.truncate(1);
+        }
+        plan.dress(voting::elect(reports).unwrap_or_else(|| plan.fallback()))
+    }
+
+    /// The report of each thread.
+    fn run(&mut self, plan: &Arc<Plan>, mut listener: Option<&mut dyn FnMut(Progress)>) -> Vec<Report> {
+        let Some((main, helpers)) = self.0.split_first_mut() else { return Vec::new() };
+        let finisher = Finisher(plan.clone());
+        // Waking very many threads takes time that a short clock may not have.
+        let is_wanted = || {
+            plan.request.strength.is_none()
+                && !plan.request.signals.is_stopped()
+                && plan.budget.hard.is_none_or(|hard| plan.meter.started.elapsed() < hard / 2)
+        };
+        let start = |helper: &mut Resident<Worker>| {
+            let plan = plan.clone();
+            helper.start(move |worker| deepen(&plan, worker, false, None))
+        };
+        let helpers: Vec<_> = helpers.iter_mut().take_while(|_| is_wanted()).map(start).collect();
+
+        let (main_plan, is_heard) = (plan.clone(), listener.is_some());
+        let report = main.call(
+            move |worker, tell| deepen(&main_plan, worker, true, if is_heard { Some(tell) } else { None }),
+            |news| {
+                if let Some(listener) = &mut listener {
+                    listener(news.unwrap_or_else(|| Progress::Tick(plan.dress(Report::default()))));
+                }
+            },
+        );
+        drop(finisher);
+        std::iter::once(report).chain(helpers.into_iter().flatten()).collect()
+    }
+}

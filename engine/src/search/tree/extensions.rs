@@ -1,0 +1,79 @@
+//! Extensions: more depth for a move on which everything hangs.
+
+use tabiya_rules::Move;
+
+use super::node::{Kind, Node, Query};
+use super::stack::Frame;
+use crate::params;
+use crate::score::{Bound, Score};
+
+pub(super) enum Singularity {
+    /// Plies to add to the stored move's search, or to take off.
+    Extension(i32),
+    /// Another move beats beta as well, so the node will fail high.
+    MultiCut(Score),
+}
+
+/// The stored move is singular if no other reaches `target`. The test and its graded extensions follow Stockfish's.
+pub(super) struct SingularTest {
+    pub mv: Move,
+    pub target: Score,
+    stored_score: Score,
+}
+
+/// The bound on the ply keeps extensions from feeding on each other for ever.
+#[inline(always)]
+pub(super) fn is_in_reach(ply: usize, root_depth: i32) -> bool {
+    (ply as i32) < params::extension_reach() * root_depth
+}
+
+/// The test to make, if the table vouches for its move.
+#[inline(always)]
+pub(super) fn singular_test<K: Kind>(node: &Node, root_depth: i32) -> Option<SingularTest> {
+    let Query { ply, depth, excluded, .. } = node.query;
+    let is_eligible = excluded.is_none()
+        && depth >= params::singular_depth()
+        && node.stored_depth() >= depth - params::singular_depth_slack()
+        && is_in_reach(ply, root_depth);
+    let (stored_score, _) = node
+        .stored_result()
+        .filter(|&(score, bound)| is_eligible && bound != Bound::Upper && !score.is_decisive())?;
+    let margin =
+        params::singular_margin() + params::singular_margin_was_pv() * i32::from(node.was_pv && !K::IS_PV);
+    Some(SingularTest { mv: node.stored_move?, target: stored_score - margin * depth / 16, stored_score })
+}
+
+impl SingularTest {
+    #[inline(always)]
+    pub(super) fn verdict<K: Kind>(&self, node: &Node, best_other: Score) -> Singularity {
+        let Query { beta, is_cut, .. } = node.query;
+        if best_other < self.target {
+            let gap = self.target - best_other - params::extension_margin_pv() * i32::from(K::IS_PV);
+            let is_triple = gap > params::triple_extension_margin() && !node.position.is_noisy(self.mv);
+            Singularity::Extension(
+                1 + i32::from(gap > params::double_extension_margin()) + i32::from(is_triple),
+            )
+        } else if !K::IS_PV && best_other >= beta && !best_other.is_decisive() {
+            Singularity::MultiCut(best_other)
+        } else {
+            Singularity::Extension(
+                -params::singular_reduction() * i32::from(self.stored_score >= beta || is_cut),
+            )
+        }
+    }
+}
+
+/// Revises the parent's reduction, now that the evaluation shows what its move did.
+#[inline(always)]
+pub(crate) fn in_hindsight(node: &Node, parent: &Frame) -> i32 {
+    let Some((eval, before)) = node.eval.zip(parent.eval).filter(|_| node.query.excluded.is_none()) else {
+        return 0;
+    };
+    let movers_gain = -eval.corrected - before;
+    let deepen = parent.reduction >= params::hindsight_deepen_reduction() && movers_gain > 0;
+    let shorten = parent.reduction >= params::hindsight_shorten_reduction()
+        && movers_gain < -params::hindsight_shorten_margin()
+        && node.query.depth >= 2
+        && !node.was_pv;
+    i32::from(deepen) - i32::from(shorten)
+}

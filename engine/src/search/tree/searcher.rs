@@ -1,0 +1,153 @@
+//! One thread's state, and the bookkeeping of walking the tree.
+
+use tabiya_rules::{Game, Position, Role};
+
+use super::adjustment::Optimism;
+use super::learning::Learnt;
+use super::stack::{Stack, Variations};
+use crate::eval::{Evaluator, network::Network};
+use crate::history::{self, History};
+use crate::platform::{cpu::Cpu, memory::LargeBox};
+use crate::score::Score;
+use crate::search::order::histories::{Context, Played};
+use crate::search::strength::Handicap;
+use crate::search::watch::Watch;
+use crate::table::{Entry, Table, key};
+use crate::tablebase::Tablebases;
+
+/// Rebuilding every position would make a debug build too slow to test with.
+const NODES_BETWEEN_AUDITS: u64 = 64;
+
+/// What a thread keeps from one search to the next.
+pub(crate) struct Worker {
+    learnt: LargeBox<Learnt>,
+    pub evaluator: Evaluator,
+    variations: Variations,
+    cpu: Cpu,
+}
+
+impl Worker {
+    /// `None` if there is no memory for it.
+    pub(crate) fn new(network: &Network, cpu: Cpu) -> Option<Self> {
+        let learnt = LargeBox::zeroed()?;
+        Some(Self {
+            learnt,
+            evaluator: Evaluator::new(network.clone(), cpu),
+            variations: Variations::new(),
+            cpu,
+        })
+    }
+
+    pub(crate) fn forget(&mut self) {
+        bytemuck::write_zeroes(&mut *self.learnt);
+    }
+
+    pub(crate) fn set_network(&mut self, network: &Network) {
+        self.evaluator = Evaluator::new(network.clone(), self.cpu);
+    }
+}
+
+/// One thread's part in one search.
+pub(crate) struct Searcher<'a> {
+    // What it reads and writes.
+    pub table: &'a Table,
+    pub tablebases: Option<&'a Tablebases>,
+    pub learnt: &'a mut Learnt,
+    pub evaluator: &'a mut Evaluator,
+    pub cpu: Cpu,
+    pub handicap: Option<Handicap>,
+    pub watch: Watch<'a>,
+    // Where it stands in the tree.
+    pub stack: Stack,
+    pub history: History,
+    pub variations: &'a mut Variations,
+    pub selective_depth: usize,
+    /// No pass is tried before this ply, while a null move cutoff is being verified.
+    pub first_ply_to_pass: usize,
+    // What the root tells it.
+    pub root_depth: i32,
+    pub root_window: i32,
+    pub optimism: Optimism,
+}
+
+impl<'a> Searcher<'a> {
+    pub(crate) fn new(worker: &'a mut Worker, game: &Game, table: &'a Table, watch: Watch<'a>) -> Self {
+        worker.evaluator.reset(game.position());
+        Self {
+            table,
+            tablebases: None,
+            learnt: &mut worker.learnt,
+            evaluator: &mut worker.evaluator,
+            cpu: worker.cpu,
+            handicap: None,
+            watch,
+            stack: Stack::new(),
+            history: History::new(game),
+            variations: &mut worker.variations,
+            selective_depth: 0,
+            first_ply_to_pass: 0,
+            root_depth: 0,
+            root_window: 1,
+            optimism: Optimism::default(),
+        }
+    }
+
+    /// Starts loading a child's table entry. The earlier this comes, the less the child waits.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, position: &Position, played: Played) {
+        let resets_clock = played.is_noisy || played.piece.role() == Role::Pawn;
+        self.table.prefetch(key::likely_after(position, played.mv, resets_clock));
+    }
+
+    /// Plays a move at `ply`. Each call is paired with [`Self::take_back`], unless the search is stopped.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, position: &Position, ply: usize, played: Played) -> Position {
+        debug_assert!(position.is_legal(played.mv), "{position}");
+        self.watch.nodes += 1;
+        let frame = &mut self.stack[ply];
+        (frame.played, frame.context) = (Some(played), Context::after(played));
+        let child = position.play_unchecked(played.mv);
+        debug_assert!(
+            !self.watch.nodes.is_multiple_of(NODES_BETWEEN_AUDITS) || has_true_keys(&child),
+            "{child}"
+        );
+        self.evaluator.push(&child);
+        self.learnt.corrections.prefetch(&child, self.stack.last_moves(ply + 1));
+        self.history.push(&child, false);
+        child
+    }
+
+    #[inline(always)]
+    pub(crate) fn take_back(&mut self) {
+        self.evaluator.pop();
+        self.history.pop();
+    }
+
+    /// What the table knows about a position, with its move checked.
+    #[inline(always)]
+    pub(crate) fn recall(&self, position: &Position, ply: usize) -> Option<Entry> {
+        let (mut entry, is_current) =
+            self.table.probe(key::of(position), ply, history::plies_left(position))?;
+        // A mate found earlier in the game may run through a position that has since become a draw.
+        if !is_current && self.history.has_repeats() {
+            entry.result = entry.result.filter(|(score, _)| !score.is_decisive());
+        }
+        entry.best_move.is_none_or(|mv| position.is_legal(mv)).then_some(entry)
+    }
+
+    #[inline(always)]
+    pub(crate) fn remember(&self, position: &Position, ply: usize, entry: &Entry) {
+        self.table.store(key::of(position), ply, entry);
+    }
+
+    #[inline(always)]
+    pub(crate) fn raw_eval(&mut self, position: &Position) -> Score {
+        let eval = self.evaluator.evaluate(position);
+        self.handicap.map_or(eval, |handicap| handicap.misjudge(position, eval))
+    }
+}
+
+/// Whether the keys that moves have updated are those of the position built afresh.
+fn has_true_keys(position: &Position) -> bool {
+    position.to_setup().build().is_ok_and(|fresh| fresh == *position)
+}
