@@ -56,3 +56,42 @@ fn the_search_scores_by_the_rules() {
         );
     }
 }
+
+#[test]
+fn games_are_read_rightly_or_flagged() {
+    for row in rows(include_str!("cases/pgn.jsonl")) {
+        let output = run(&["review", "-", "--depth", "1", "--json"], row["text"].as_str().unwrap());
+        let sans = |game: &Value| -> Option<String> {
+            Some(
+                game["moves"]
+                    .as_array()?
+                    .iter()
+                    .filter_map(|mv| mv["san"].as_str())
+                    .collect::<Vec<_>>()
+                    .join(" "),
+            )
+        };
+        let records = output.records();
+        let is_right = json!(records.iter().map(sans).collect::<Vec<_>>()) == row["games"]
+            && (row["fen"].is_null() || row["fen"] == records[0]["fen"])
+            && output.stderr.is_empty();
+        let is_flagged = row["flagged"].as_str().is_some_and(|word| output.stderr.contains(word));
+        assert!(is_right || is_flagged, "{row}: {}{}", output.stdout, output.stderr);
+    }
+}
+
+#[test]
+fn untidy_epd_and_tables_are_read() {
+    for row in rows(include_str!("cases/epd.jsonl")) {
+        let output =
+            run(&["analyse", "--file", "-", "--depth", "4", "--json"], row["text"].as_str().unwrap());
+        let (records, expected) = (output.records(), row["rows"].as_array().unwrap());
+        assert_eq!((output.code, records.len()), (0, expected.len()), "{row}");
+        for (record, expected) in records.iter().zip(expected) {
+            assert!(
+                expected.as_object().unwrap().iter().all(|(name, value)| record[name] == *value),
+                "{row}"
+            );
+        }
+    }
+}

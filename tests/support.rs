@@ -28,6 +28,17 @@ pub struct Output {
     pub stderr: String,
 }
 
+impl From<std::process::Output> for Output {
+    fn from(output: std::process::Output) -> Self {
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self {
+            code: output.status.code().expect("no crash"),
+            stdout: text(output.stdout),
+            stderr: text(output.stderr),
+        }
+    }
+}
+
 impl Output {
     pub fn records(&self) -> Vec<Value> {
         self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
@@ -38,13 +49,7 @@ pub fn run(arguments: &[&str], input: impl AsRef<[u8]>) -> Output {
     let mut child = command(arguments).stderr(Stdio::piped()).spawn().unwrap();
     let (mut stdin, input) = (child.stdin.take().unwrap(), input.as_ref().to_vec());
     std::thread::spawn(move || stdin.write_all(&input));
-    let output = child.wait_with_output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap();
-    Output {
-        code: output.status.code().expect("no crash"),
-        stdout: text(output.stdout),
-        stderr: text(output.stderr),
-    }
+    child.wait_with_output().unwrap().into()
 }
 
 /// The one object that a successful command prints with `--json`.
@@ -178,11 +183,11 @@ impl Process {
     }
 
     #[cfg(unix)]
-    pub fn interrupt(&self) {
+    pub fn signal(&self, name: &str) {
         assert!(
             Command::new("sh")
                 .arg("-c")
-                .arg(format!("kill -INT {}", self.child.id()))
+                .arg(format!("kill -{name} {}", self.child.id()))
                 .status()
                 .unwrap()
                 .success()

@@ -6,6 +6,8 @@ use std::io::{self, BufRead, BufReader, Read};
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// How much of a longer line is kept, to tell what it was.
 const KEPT_BYTES: usize = 64;
+/// In a file, a line that has not ended after this much more never will.
+const MOST_SKIPPED_BYTES: u64 = 16 << 20;
 
 /// A line without its line end.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -23,6 +25,9 @@ pub struct Lines<R> {
     input: R,
     number: usize,
     follows_cr: bool,
+    /// How much has been skipped of a line that was too long, until its end is found.
+    skipped: Option<u64>,
+    most_skipped: u64,
 }
 
 /// The lines of a file, which may also be UTF-16 with a byte order mark.
@@ -31,16 +36,15 @@ pub type FileLines<R> = Lines<BufReader<encoding_rs_io::DecodeReaderBytes<R, Vec
 impl<R: Read> FileLines<R> {
     /// Reads a file.
     pub fn of_file(input: R) -> Self {
-        Self::new(BufReader::new(
-            encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input),
-        ))
+        let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
+        Self { most_skipped: MOST_SKIPPED_BYTES, ..Self::new(BufReader::new(decoded)) }
     }
 }
 
 impl<R: BufRead> Lines<R> {
     /// Reads a stream, and never waits for more than the end of the line.
     pub fn new(input: R) -> Self {
-        Self { input, number: 0, follows_cr: false }
+        Self { input, number: 0, follows_cr: false, skipped: None, most_skipped: u64::MAX }
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
@@ -62,15 +66,22 @@ impl<R: BufRead> Lines<R> {
             }
             let end = buffer.iter().position(|&byte| byte == b'\n' || byte == b'\r');
             let part = &buffer[..end.unwrap_or(buffer.len())];
-            bytes.extend_from_slice(part);
-            is_too_long |= bytes.len() > MAX_LINE_BYTES;
-            if is_too_long {
-                bytes.truncate(KEPT_BYTES);
+            match &mut self.skipped {
+                Some(skipped) => *skipped += part.len() as u64,
+                None => bytes.extend_from_slice(part),
             }
             self.follows_cr = end.is_some_and(|end| buffer[end] == b'\r');
             let used = part.len() + usize::from(end.is_some());
             self.input.consume(used);
-            if end.is_some() {
+            if self.skipped.is_some_and(|skipped| skipped > self.most_skipped) {
+                return Err(io::Error::other(format!("line {} has no end, so this is no text", self.number)));
+            }
+            if bytes.len() > MAX_LINE_BYTES {
+                bytes.truncate(KEPT_BYTES);
+                (is_too_long, self.skipped) = (true, end.is_none().then_some(0));
+                break;
+            }
+            if end.is_some() && self.skipped.take().is_none() {
                 break;
             }
         }
@@ -106,6 +117,12 @@ mod tests {
         assert_eq!(texts(b"R\xe9ti\n\na\nb\n"), expected);
         let utf_16: Vec<_> = "\u{feff}Réti\r\n\r\na\r\nb".encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(texts(&utf_16), expected);
+    }
+
+    #[test]
+    fn an_endless_line_is_refused() {
+        let mut lines = Lines::of_file(io::repeat(0));
+        assert!(lines.next().unwrap().unwrap().is_too_long && lines.next().unwrap().is_err());
     }
 
     #[test]

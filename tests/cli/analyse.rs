@@ -69,7 +69,7 @@ fn results_stream_and_ctrl_c_keeps_them() {
     let mut process = Process::spawn(&mut command(&["analyse", "--file", "-", "--depth", "240", "--json"]));
     process.send("7k/8/6K1/8/8/8/8/R7 w / rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w");
     process.read_until("{");
-    process.interrupt();
+    process.signal("INT");
     assert_eq!(process.finish(), (vec![], 130));
 }
 
@@ -77,11 +77,14 @@ fn results_stream_and_ctrl_c_keeps_them() {
 #[cfg(target_os = "linux")]
 fn ctrl_c_prints_the_best_so_far() {
     let process = Process::spawn(&mut command(&["analyse", "--depth", "200", "--json"]));
-    // The handler is in place once the process has its third thread.
-    while std::fs::read_dir(format!("/proc/{}/task", process.child.id())).unwrap().count() < 3 {
+    // The engine's thread starts after the handler is in place.
+    let is_engine = |task: std::fs::DirEntry| {
+        std::fs::read(task.path().join("comm")).is_ok_and(|name| name == b"tabiya-search\n")
+    };
+    while !std::fs::read_dir(format!("/proc/{}/task", process.child.id())).unwrap().flatten().any(is_engine) {
         std::thread::yield_now();
     }
-    process.interrupt();
+    process.signal("INT");
     let (lines, code) = process.finish();
     assert!(code == 0 && lines[0].contains("\"bestmove\":\""), "{lines:?}");
 }

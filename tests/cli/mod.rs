@@ -1,6 +1,8 @@
 //! The subcommands.
 
 mod analyse;
+#[cfg(unix)]
+mod files;
 mod play;
 mod review;
 

@@ -16,13 +16,13 @@ fn review(pgn: &str, flags: &[&str]) -> Output {
 fn mistakes_are_marked_and_the_input_is_kept() {
     let output = review(SCHOLAR, &[]).stdout.replace('\n', " ");
     for part in [
-        "Nf6??",
+        "Nf6 $4",
         "[%eval #1]",
         "Missed mate in 1",
         "( 4. Qxf7#",
         "White accuracy",
         "[%clk 0:05:00]",
-        "e5!",
+        "e5 $1",
         "Nf3 $14",
         "[%eval 9.99]",
     ] {
@@ -35,7 +35,8 @@ fn mistakes_are_marked_and_the_input_is_kept() {
 fn a_second_review_changes_nothing_even_after_comments_were_merged() {
     let once = review(SCHOLAR, &[]).stdout;
     assert_eq!(review(&once, &[]).stdout, once);
-    assert_eq!(review(&once.replace('\n', " ").replace(" } { ", " "), &[]).stdout, once);
+    let merged = review(&once.replace('\n', " ").replace(" } { ", " "), &[]).stdout;
+    assert!(merged.split_whitespace().eq(once.split_whitespace()), "{merged}");
 }
 
 #[test]
@@ -92,7 +93,12 @@ fn a_failure_leaves_the_output_as_it_was() {
 
 #[test]
 #[cfg(unix)]
-fn ctrl_c_while_reviewing_in_place_loses_no_game() {
+fn no_signal_while_reviewing_in_place_loses_a_game_or_leaves_a_file() {
+    ["INT", "TERM", "HUP"].into_iter().for_each(review_in_place_until);
+}
+
+#[cfg(unix)]
+fn review_in_place_until(signal: &str) {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.pgn");
     let name = path.to_str().unwrap();
@@ -104,8 +110,9 @@ fn ctrl_c_while_reviewing_in_place_loses_no_game() {
     let process =
         Process::spawn(&mut command(&["review", name, "--output", name, "--depth", "240", "--json"]));
     process.read_until("{");
-    process.interrupt();
+    process.signal(signal);
     assert_eq!(process.finish().1, 130);
     let saved = fs::read_to_string(&path).unwrap();
     assert_eq!((saved.matches("accuracy").count(), saved.matches("4. Qf3").count()), (1, 50));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

@@ -34,7 +34,8 @@ impl<S: Send + 'static> Resident<S> {
         }
         let (jobs, queue) = mpsc::channel::<Job<S>>();
         let work = move || queue.into_iter().for_each(|job| job(&mut state));
-        let handle = thread::Builder::new().name("tabiya".into()).stack_size(STACK_BYTES).spawn(work)?;
+        let handle =
+            thread::Builder::new().name("tabiya-search".into()).stack_size(STACK_BYTES).spawn(work)?;
         Ok(Self::Away(Thread(Some((jobs, handle)))))
     }
 

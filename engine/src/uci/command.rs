@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use crate::rules::Variant;
+use crate::rules::{FenError, MoveError, Variant};
 use crate::{Clock, Color, Game, Limits, Position};
 
 /// The time to take when only the opponent's clock is given.
@@ -211,14 +211,31 @@ impl Go {
     }
 }
 
+/// Unknown words are skipped, as the protocol asks, unless they could be moves that have lost their keyword.
+fn read_start(words: &str, variant: Variant) -> Result<Position, String> {
+    const USAGE: &str = "position takes 'startpos' or 'fen <FEN>', then 'moves <move>...'";
+    const FEN_FIELDS: usize = 6;
+    let words: Vec<_> = words.split_whitespace().collect();
+    let keyword = words.iter().position(|&word| matches!(word, "startpos" | "fen")).ok_or(USAGE)?;
+    let (before, after) = (&words[..keyword], &words[keyword + 1..]);
+    let read_fen = |fields: &[&str]| Position::from_fen(&fields.join(" "), variant);
+    let (start, unknown) = match (words[keyword], read_fen(after)) {
+        ("startpos", _) => (Ok(Position::start()), after),
+        (_, Err(FenError::TrailingText(_))) if after.len() > FEN_FIELDS => {
+            (read_fen(&after[..FEN_FIELDS]), &after[FEN_FIELDS..])
+        }
+        (_, start) => (start, &[][..]),
+    };
+    let start = start.map_err(|error| format!("bad FEN: {error}"))?;
+    let is_stray =
+        |word: &&str| !word.contains('/') && matches!(start.parse_move(word), Err(MoveError::Unreadable(_)));
+    if before.iter().chain(unknown).all(is_stray) { Ok(start) } else { Err(USAGE.to_owned()) }
+}
+
 /// The game that the words after `position` describe.
 pub(super) fn read_game(arguments: &str, variant: Variant) -> Result<Game, String> {
     let (start, moves) = split_at_keyword(arguments, "moves");
-    let mut game = Game::new(match split_word(start) {
-        ("startpos", "") => Position::start(),
-        ("fen", fen) => Position::from_fen(fen, variant).map_err(|error| format!("bad FEN: {error}"))?,
-        _ => return Err("position takes 'startpos' or 'fen <FEN>', then 'moves <move>...'".to_owned()),
-    });
+    let mut game = Game::new(read_start(start, variant)?);
     for (index, text) in moves.split_whitespace().enumerate() {
         let explain = |reason: String| format!("bad move {} of the list: {reason}", index + 1);
         if text == "0000" {
@@ -254,6 +271,22 @@ mod tests {
         let expected =
             Command::SetOption { name: "Syzygy Path".to_owned(), value: r"C:\a  value b".to_owned() };
         assert_eq!(Command::parse("joho setoption\tname Syzygy   Path value C:\\a  value b "), expected);
+    }
+
+    #[test]
+    fn position_skips_unknown_words_but_not_among_or_instead_of_moves() {
+        let plies = |words: &str| read_game(words, Variant::Standard).map(|game| game.moves().len()).ok();
+        let fen = Position::start();
+        for words in
+            ["joho startpos moves e2e4", "startpos joho moves e2e4", &format!("fen {fen} joho moves e2e4")]
+        {
+            assert_eq!(plies(words), Some(1), "{words}");
+        }
+        for words in
+            ["startpos moves e2e4 joho", "startpos e2e4", "startpos move e2e4", &format!("fen {fen} e2e4")]
+        {
+            assert_eq!(plies(words), None, "{words}");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::excerpt;
-use super::fields::{self, FenError, starts_operation};
+use super::fields::{self, FenError, is_common_opcode, starts_operation};
 use crate::{Position, Variant};
 
 /// A position with its EPD operations.
@@ -59,35 +59,64 @@ impl Epd {
     }
 }
 
+/// Splits at semicolons, and where one is evidently missing.
 fn split_operations(text: &str) -> Vec<(String, Vec<String>)> {
-    let mut operations = Vec::new();
-    let mut words = Vec::new();
-    let mut chars = text.chars().peekable();
-    loop {
-        match chars.next() {
-            end @ (None | Some(';')) => {
-                if !words.is_empty() {
-                    operations.push((words.remove(0), std::mem::take(&mut words)));
-                }
-                if end.is_none() {
-                    return operations;
+    let (mut operations, mut is_open, mut follows_quote) =
+        (Vec::<(String, Vec<String>)>::new(), false, false);
+    let mut rest = text.trim_start();
+    while let Some((word, is_quoted)) = next_word(&mut rest) {
+        rest = rest.trim_start();
+        let opens_comment = matches!(word.as_bytes(), [b'c', b'0'..=b'9']) && rest.starts_with('"');
+        let is_opcode = !is_quoted && (is_common_opcode(&word) || opens_comment);
+        match operations.last_mut().filter(|_| is_open) {
+            _ if word == ";" && !is_quoted => is_open = false,
+            // In a comment without quotes, `am` is only a word.
+            Some((opcode, operands))
+                if !is_opcode || operands.is_empty() || (is_comment(opcode) && !follows_quote) =>
+            {
+                match operands.last_mut().filter(|_| !is_quoted && !takes_text(opcode) && is_mark(&word)) {
+                    Some(mv) => mv.push_str(&word),
+                    None => operands.push(word),
                 }
             }
-            Some('"') => {
-                let mut word = String::new();
-                while let Some(c) = chars.next().filter(|&c| c != '"') {
-                    let escaped = chars.next_if(|&next| c == '\\' && matches!(next, '"' | '\\'));
-                    word.push(escaped.unwrap_or(c));
-                }
-                words.push(word);
-            }
-            Some(blank) if blank.is_whitespace() => {}
-            Some(first) => {
-                let rest = std::iter::from_fn(|| chars.next_if(|&c| !c.is_whitespace() && c != ';'));
-                words.push(std::iter::once(first).chain(rest).collect());
+            _ => {
+                operations.push((word, Vec::new()));
+                is_open = true;
             }
         }
+        follows_quote = is_quoted;
     }
+    operations
+}
+
+/// Takes a word or a semicolon off the front, and says whether it was quoted.
+fn next_word(rest: &mut &str) -> Option<(String, bool)> {
+    let Some(quoted) = rest.strip_prefix('"') else {
+        let end = rest.find(|c: char| c.is_whitespace() || c == ';').map_or(rest.len(), |end| end.max(1));
+        let word;
+        (word, *rest) = rest.split_at(end);
+        return (end > 0).then(|| (word.to_owned(), false));
+    };
+    let (mut word, mut chars) = (String::new(), quoted.chars());
+    while let Some(c) = chars.next().filter(|&c| c != '"') {
+        let is_escape = c == '\\' && chars.as_str().starts_with(['"', '\\']);
+        word.extend(if is_escape { chars.next() } else { Some(c) });
+    }
+    *rest = chars.as_str();
+    Some((word, true))
+}
+
+fn is_comment(opcode: &str) -> bool {
+    matches!(opcode.as_bytes(), [b'c', b'0'..=b'9'])
+}
+
+fn takes_text(opcode: &str) -> bool {
+    opcode == "id" || is_comment(opcode)
+}
+
+/// Whether a word is only what may follow a move, such as `+`.
+fn is_mark(word: &str) -> bool {
+    word.chars().all(|c| matches!(c, '+' | '#' | '!' | '?'))
 }
 
 impl FromStr for Epd {
@@ -113,17 +142,23 @@ impl fmt::Display for Epd {
             f.write_str(" ;")?;
         }
         for (opcode, operands) in &self.operations {
-            let takes_text = matches!(opcode.as_bytes(), b"id" | [b'c', b'0'..=b'9']);
+            // Otherwise an operand could be read as an opcode, or as the end of a move.
+            let is_text = takes_text(opcode)
+                || operands.iter().any(|word| is_mark(word) || is_common_opcode(word) || needs_quotes(word));
             write_word(f, opcode, false)?;
-            operands.iter().try_for_each(|operand| write_word(f, operand, takes_text))?;
+            operands.iter().try_for_each(|operand| write_word(f, operand, is_text))?;
             f.write_str(";")?;
         }
         Ok(())
     }
 }
 
+fn needs_quotes(word: &str) -> bool {
+    word.is_empty() || word.contains(|c: char| c.is_whitespace() || c == ';' || c == '"')
+}
+
 fn write_word(f: &mut fmt::Formatter<'_>, word: &str, is_text: bool) -> fmt::Result {
-    if is_text || word.is_empty() || word.contains(|c: char| c.is_whitespace() || c == ';' || c == '"') {
+    if is_text || needs_quotes(word) {
         write!(f, " \"{}\"", word.replace('\\', "\\\\").replace('"', "\\\""))
     } else {
         write!(f, " {word}")

@@ -71,7 +71,7 @@ fn read_counter<T: FromStr + Default>(field: &str) -> Option<T> {
 }
 
 fn is_blank(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}')
+    c.is_whitespace() || matches!(c, '\u{feff}' | '\u{200b}' | '\0' | '\u{1a}')
 }
 
 /// Strips what copying leaves around a FEN: blanks, a PGN tag, a `FEN:` label, quotes.
@@ -142,7 +142,27 @@ fn read_board(field: &str, setup: &mut Setup) -> Result<(), FenError> {
 
 /// Whether `word` is an opcode: a name with a semicolon somewhere after it, or a common one without.
 pub(super) fn starts_operation(word: &str, after: &str) -> bool {
-    let is_common = matches!(word, "bm" | "am" | "dm" | "id" | "ce" | "pv" | "c0" | "acd" | "hmvc" | "fmvn");
-    is_common
+    is_common_opcode(word)
         || (word.starts_with(|c: char| c.is_ascii_alphabetic()) && word != "moves" && after.contains(';'))
+}
+
+pub(super) fn is_common_opcode(word: &str) -> bool {
+    matches!(
+        word,
+        "bm" | "am"
+            | "sm"
+            | "pm"
+            | "dm"
+            | "id"
+            | "ce"
+            | "pv"
+            | "c0"
+            | "c9"
+            | "acd"
+            | "acn"
+            | "acs"
+            | "eco"
+            | "hmvc"
+            | "fmvn"
+    )
 }

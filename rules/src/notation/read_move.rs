@@ -14,7 +14,18 @@ pub enum MoveError {
     Illegal { text: String, reason: Refusal },
     #[error("'{text}' is ambiguous: it could be {}", choices.join(" or "))]
     Ambiguous { text: String, choices: Vec<String> },
+    #[error("'{text}' has another language's piece letter, {letter}; write the pieces as K, Q, R, B and N")]
+    ForeignLetter { text: String, letter: char },
 }
+
+/// Piece letters of other languages, by the roles that they stand for somewhere.
+const FOREIGN_LETTERS: [(Role, &str); 5] = [
+    (Role::Knight, "SCHJZКΙ"),
+    (Role::Bishop, "LFAGOSСΑ"),
+    (Role::Rook, "TWVЛΠ"),
+    (Role::Queen, "DHVФΒ"),
+    (Role::King, "ŞΡ"),
+];
 
 /// What a text says about a move, before looking at the board.
 pub(super) enum Request {
@@ -46,8 +57,15 @@ impl Position {
     /// If the text is no move, an illegal one (with the reason), or fits several.
     pub fn parse_move(&self, text: &str) -> Result<Move, MoveError> {
         let plain = normalise(text);
-        let request = read_request(&plain).ok_or_else(|| MoveError::Unreadable(excerpt(text)))?;
-        let mut moves = self.moves_fitting(&request);
+        let request = read_request(&plain);
+        let mut moves = request.as_ref().map_or(Vec::new(), |request| self.moves_fitting(request));
+        // `Cxd4` may be a pawn's capture with a stray capital, but only if it cannot be a French knight's.
+        if let Some((letter, _)) = foreign_readings(&plain)
+            .find(|(_, read)| moves.is_empty() || !self.moves_fitting(read).is_empty())
+        {
+            return Err(MoveError::ForeignLetter { text: excerpt(text), letter });
+        }
+        let request = request.ok_or_else(|| MoveError::Unreadable(excerpt(text)))?;
         if moves.is_empty()
             && let Some(rest) =
                 plain.strip_prefix('b').filter(|rest| !rest.starts_with(|c: char| c.is_ascii_digit()))
@@ -103,14 +121,35 @@ impl Position {
 
 /// Whether a text has the form of a move, in whatever position.
 pub(crate) fn looks_like_move(text: &str) -> bool {
-    read_request(&normalise(text)).is_some()
+    let plain = normalise(text);
+    read_request(&plain).is_some() || foreign_readings(&plain).next().is_some()
+}
+
+/// What a text would mean if its first or last letter named a piece in another language.
+fn foreign_readings(plain: &str) -> impl Iterator<Item = (char, Request)> {
+    let letters =
+        FOREIGN_LETTERS.iter().flat_map(|&(role, letters)| letters.chars().map(move |letter| (role, letter)));
+    letters.filter_map(move |(role, letter)| {
+        let english = role.to_char().to_ascii_uppercase();
+        let as_piece = plain
+            .strip_prefix(letter)
+            .filter(|rest| !rest.contains(char::is_uppercase))
+            .map(|rest| format!("{english}{rest}"));
+        let step =
+            read_step(&as_piece.or_else(|| Some(format!("{}{english}", plain.strip_suffix(letter)?)))?)?;
+        // `A1a8` is a whole move with a stray capital.
+        let names_origin =
+            plain.len() > 3 && plain.as_bytes()[1].is_ascii_digit() && ('A'..='H').contains(&letter);
+        (!names_origin).then_some((letter, Request::Step(step)))
+    })
 }
 
 /// Leaves only letters and digits, with figurines as letters.
 fn normalise(text: &str) -> String {
     let is_suffix = |c| matches!(c, '+' | '#' | '!' | '?' | '†' | '‡');
     let text = text.trim().trim_end_matches(is_suffix);
-    let text = text.strip_suffix("e.p.").unwrap_or(text).trim_end().trim_end_matches(is_suffix);
+    let text = ["e.p.", "e.p", "ep"].iter().find_map(|mark| text.strip_suffix(mark)).unwrap_or(text);
+    let text = text.trim_end().trim_end_matches(is_suffix);
     let is_filler = |c| is_dash(c) || matches!(c, 'x' | 'X' | '×' | ':' | '=' | '(' | ')' | '/');
     let letter = |c: char| match c {
         '♔'..='♟' => b"KQRBNP"[(c as usize - '♔' as usize) % 6].into(),

@@ -2,17 +2,21 @@
 //!
 //! The reader takes UTF-8, Latin-1 and UTF-16 (with a byte order mark), any line ends, every notation that
 //! [`Position::parse_move`] knows, null moves, games without tags or a result, and text between games. A
-//! faulty game comes back as its own text with the cause, and reading goes on with the next.
+//! faulty game comes back as its own text with the cause, and reading goes on with the next. Move
+//! numbers are checked: where they show that a move is missing the game is faulty, and where they leave a doubt it has
+//! a [`Warning`].
 //!
 //! ```
 //! use tabiya_rules::pgn::{Entry, Reader};
 //!
 //! let mut reader = Reader::new("1.e4 {best by test} e7e5 2. ♘f3!? *".as_bytes());
 //! let Some(Ok(Entry::Game(game))) = reader.next() else { panic!() };
-//! assert_eq!(game.to_string(), "1. e4 { best by test } 1... e5 2. Nf3!? *\n\n");
+//! assert_eq!(game.to_string(), "1. e4 { best by test } 1... e5 2. Nf3 $5 *\n\n");
 //! ```
 
+mod draft;
 mod lexer;
+mod numbering;
 mod parser;
 mod reader;
 mod writer;
@@ -29,6 +33,8 @@ pub const MAX_TOKEN_BYTES: usize = 255;
 pub const MAX_LINE_BYTES: usize = crate::text::MAX_LINE_BYTES;
 /// The longest game, in bytes. A longer one ends the reading with an I/O error.
 pub const MAX_GAME_BYTES: usize = 4 << 20;
+/// The most moves, numbers, glyphs, comments and brackets in a game. More end the reading with an I/O error.
+pub const MAX_GAME_TOKENS: usize = 1_000_000;
 
 /// One piece of a PGN file.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,6 +61,19 @@ pub struct Record {
     pub line: Variation,
     /// `1-0`, `0-1`, `1/2-1/2` or `*`: from the end of the moves, or else from the `Result` tag.
     pub result: &'static str,
+    /// Reasons to doubt that this is the game that was meant.
+    pub warnings: Vec<Warning>,
+}
+
+/// Something amiss in a game that was read all the same.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("line {line}: {fault}")]
+#[non_exhaustive]
+pub struct Warning {
+    /// From 1.
+    pub line: usize,
+    /// What is amiss.
+    pub fault: Fault,
 }
 
 /// A tag pair. Its value keeps its spelling, so that it is written back exactly as it was read.
@@ -120,6 +139,8 @@ pub enum Fault {
     TokenLength,
     #[error("{0}")]
     Syntax(&'static str),
+    #[error("the number {written} stands before {side}'s move {number}, so a move may be missing or doubled")]
+    Numbering { written: u32, side: crate::Color, number: u32 },
 }
 
 impl Tag {
@@ -160,7 +181,7 @@ impl Record {
         if start != Position::start() {
             tags.extend([Tag::new("SetUp", "1"), Tag::new("FEN", &start.to_x_fen())]);
         }
-        Self { tags, start, line: Variation::from_moves(game.moves()), result }
+        Self { tags, start, line: Variation::from_moves(game.moves()), result, warnings: Vec::new() }
     }
 
     /// The value of the first tag with this name, in any case.

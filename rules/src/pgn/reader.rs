@@ -3,69 +3,21 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
+use super::draft::Draft;
 use super::lexer::{self, Token};
-use super::{Entry, Fault, FaultyGame, MAX_GAME_BYTES, MAX_LINE_BYTES, parser};
+use super::{Entry, MAX_GAME_BYTES, MAX_GAME_TOKENS, MAX_LINE_BYTES};
 use crate::text::{FileLines, Line, Lines};
 
 /// Reads the [entries](Entry) of a PGN file, holding only one game in memory at a time.
 pub struct Reader<R> {
     lines: FileLines<R>,
+    /// The next line, if it had to be looked at early.
+    peeked: Option<io::Result<Line>>,
     draft: Draft,
     ready: VecDeque<Entry>,
     games: usize,
     follows_blank: bool,
     has_ended: bool,
-}
-
-/// The game that is being collected.
-#[derive(Default)]
-struct Draft {
-    tokens: Vec<(usize, Token)>,
-    text: String,
-    /// A comment that runs over several lines, with the first of them.
-    comment: Option<(usize, String)>,
-    tag_names: std::collections::HashSet<String>,
-    has_moves: bool,
-    last_number: u32,
-    nesting: usize,
-}
-
-impl Draft {
-    /// Comments alone are text between games.
-    fn is_game(&self) -> bool {
-        self.has_moves || !self.tag_names.is_empty()
-    }
-
-    /// Whether this token shows that the next game has begun, although this one gave no result.
-    fn is_ended_by(&self, token: &Token, opens_paragraph: bool) -> bool {
-        match token {
-            Token::Tag(tag) => {
-                self.has_moves || !self.is_game() || (opens_paragraph && self.tag_names.contains(&tag.name))
-            }
-            Token::Number(1) => opens_paragraph && self.nesting == 0 && self.last_number > 1,
-            _ => false,
-        }
-    }
-
-    fn add(&mut self, line: usize, token: Token) {
-        match &token {
-            Token::OpenComment(text) => return self.comment = Some((line, text.clone())),
-            Token::Tag(tag) => drop(self.tag_names.insert(tag.name.clone())),
-            Token::Comment(_) => {}
-            // A damaged tag must not split its game in two.
-            Token::Fault(_) if !self.has_moves => drop(self.tag_names.insert(String::new())),
-            other => {
-                self.has_moves = true;
-                match *other {
-                    Token::Open => self.nesting += 1,
-                    Token::Close => self.nesting = self.nesting.saturating_sub(1),
-                    Token::Number(number) if self.nesting == 0 => self.last_number = number,
-                    _ => {}
-                }
-            }
-        }
-        self.tokens.push((line, token));
-    }
 }
 
 impl<R: Read> Reader<R> {
@@ -74,6 +26,7 @@ impl<R: Read> Reader<R> {
         let lines = Lines::of_file(input);
         Self {
             lines,
+            peeked: None,
             draft: Draft::default(),
             ready: VecDeque::new(),
             games: 0,
@@ -91,6 +44,12 @@ impl<R: Read> Reader<R> {
         }
         if self.draft.text.len() > MAX_GAME_BYTES {
             return refuse("the game", MAX_GAME_BYTES);
+        }
+        if self.draft.tokens.len() > MAX_GAME_TOKENS {
+            return Err(io::Error::other(format!(
+                "line {}: the game has over {MAX_GAME_TOKENS} moves and marks",
+                line.number
+            )));
         }
         let follows_blank = std::mem::replace(&mut self.follows_blank, line.text.trim().is_empty());
         // A comment that was never closed must not swallow the games after it.
@@ -112,8 +71,15 @@ impl<R: Read> Reader<R> {
         } else if let Some(escaped) = rest.strip_prefix('%') {
             self.ready.push_back(Entry::Text(escaped.trim().to_owned()));
             return Ok(());
-        } else if follows_blank && self.draft.has_moves && lexer::is_prose(rest) {
-            self.finish_game();
+        } else if let Some((fen, moves)) = lexer::split_fen(rest) {
+            if !self.draft.takes_fen() {
+                self.finish_game();
+            }
+            self.draft.add_fen(line.number, fen);
+            rest = moves;
+        } else if self.draft.is_at_prose(rest, follows_blank) {
+            self.draft.prose.get_or_insert(self.draft.text.len());
+            self.draft.text += std::mem::take(&mut rest);
         }
         self.read_tokens(line.number, rest, follows_blank);
         if !self.draft.text.is_empty() {
@@ -132,12 +98,20 @@ impl<R: Read> Reader<R> {
                 self.finish_game();
                 return self.ready.push_back(Entry::Text(before.trim().to_owned()));
             }
-            if self.draft.is_ended_by(&token, std::mem::take(&mut opens_paragraph)) {
+            if matches!(token, Token::Number(1, false)) && self.draft.has_moves && self.peeked.is_none() {
+                self.peeked = self.lines.next();
+            }
+            let next_line = self.peeked.iter().flatten().flat_map(|line| lexer::tokens(&line.text));
+            if self.draft.is_ended_by(
+                &token,
+                std::mem::take(&mut opens_paragraph),
+                lexer::tokens(rest).chain(next_line),
+            ) {
                 self.finish_game();
             }
-            self.draft.text += &before[..before.len() - rest.len()];
             let is_last = matches!(token, Token::Result(_)) && self.draft.nesting == 0;
             self.draft.add(number, token);
+            self.draft.text += &before[..before.len() - rest.len()];
             if is_last {
                 self.finish_game();
             }
@@ -145,26 +119,7 @@ impl<R: Read> Reader<R> {
     }
 
     fn finish_game(&mut self) {
-        let mut draft = std::mem::take(&mut self.draft);
-        if let Some((line, _)) = draft.comment.take() {
-            draft.add(line, Token::Fault(Fault::Syntax("the comment that opens here is never closed")));
-        }
-        let is_game =
-            draft.is_game() && !draft.tokens.iter().all(|(_, token)| matches!(token, Token::Number(_)));
-        if !is_game {
-            let lines = draft.text.lines().map(str::trim).filter(|line| !line.is_empty());
-            return self.ready.extend(lines.map(|line| Entry::Text(line.to_owned())));
-        }
-        self.games += 1;
-        self.ready.push_back(match parser::parse(draft.tokens) {
-            Ok(record) => Entry::Game(record),
-            Err((line, fault)) => Entry::Faulty(Box::new(FaultyGame {
-                number: self.games,
-                line,
-                fault,
-                text: draft.text.trim().to_owned(),
-            })),
-        });
+        self.ready.extend(std::mem::take(&mut self.draft).finish(&mut self.games));
     }
 }
 
@@ -173,7 +128,7 @@ impl<R: Read> Iterator for Reader<R> {
 
     fn next(&mut self) -> Option<Self::Item> {
         while self.ready.is_empty() && !self.has_ended {
-            match self.lines.next().map(|line| self.read_line(&line?)) {
+            match self.peeked.take().or_else(|| self.lines.next()).map(|line| self.read_line(&line?)) {
                 Some(Ok(())) => {}
                 Some(Err(error)) => {
                     self.has_ended = true;

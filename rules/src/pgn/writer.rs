@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::{Entry, Record, SUFFIXES, Variation};
+use super::{Entry, Record, Variation};
 use crate::{Color, Position};
 
 const LINE_WIDTH: usize = 80;
@@ -13,12 +13,12 @@ impl Display for Entry {
         match self {
             Self::Game(record) => record.fmt(f),
             Self::Faulty(game) => write!(f, "{}\n\n", game.text),
-            Self::Text(text) => writeln!(f, "% {}", text.replace(['\r', '\n'], " ")),
+            Self::Text(text) => Writer { f, column: 0 }.whole_lines("%", text),
         }
     }
 }
 
-/// The game in standard PGN, with a blank line after it. A line stops before any move that is illegal.
+/// The game in PGN's export format, with its tags as they came and a blank line after it. A line stops before any move that is illegal.
 impl Display for Record {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         self.tags.iter().try_for_each(|tag| writeln!(f, "[{} \"{}\"]", tag.name, tag.spelling))?;
@@ -43,26 +43,50 @@ struct Writer<'a, 'b> {
 }
 
 impl Writer<'_, '_> {
-    /// Lines break only between words, so that no comment changes.
     fn word(&mut self, word: &str) -> fmt::Result {
-        if self.column > 0 {
-            let fits = self.column + 1 + word.chars().count() < LINE_WIDTH;
-            self.f.write_str(if fits { " " } else { "\n" })?;
-            self.column = if fits { self.column + 1 } else { 0 };
+        let width = word.chars().count();
+        if self.column > 0 && self.column + 1 + width >= LINE_WIDTH {
+            self.end_line()?;
         }
-        self.column = word
-            .rsplit_once('\n')
-            .map_or(self.column + word.chars().count(), |(_, last)| last.chars().count());
-        self.f.write_str(word)
+        let gap = if self.column > 0 { " " } else { "" };
+        self.column += gap.len() + width;
+        write!(self.f, "{gap}{word}")
+    }
+
+    fn end_line(&mut self) -> fmt::Result {
+        self.column = 0;
+        self.f.write_str("\n")
+    }
+
+    /// Text of which each line must begin with `mark`, and run to its end.
+    fn whole_lines(&mut self, mark: &str, text: &str) -> fmt::Result {
+        let mut line = mark.to_owned();
+        for word in text.split([' ', '\r', '\n']) {
+            if line != mark && line.chars().count() + 1 + word.chars().count() >= LINE_WIDTH {
+                self.word(&std::mem::replace(&mut line, mark.to_owned()))?;
+                self.end_line()?;
+            }
+            line.extend([" ", word]);
+        }
+        self.word(&line)?;
+        self.end_line()
     }
 
     fn comments(&mut self, comments: &[String]) -> fmt::Result {
         for comment in comments {
             if comment.contains('}') {
                 // Only a rest-of-line comment can hold a closing brace.
-                comment.split(['\r', '\n']).try_for_each(|line| self.word(&format!("; {line}\n")))?;
-            } else {
-                self.word(&format!("{{ {comment} }}"))?;
+                self.whole_lines(";", comment)?;
+                continue;
+            }
+            // A blank line would end the game for some readers.
+            for (index, line) in
+                format!("{{ {comment} }}").lines().filter(|line| !line.trim().is_empty()).enumerate()
+            {
+                if index > 0 {
+                    self.end_line()?;
+                }
+                unbreakable_pieces(line).into_iter().try_for_each(|piece| self.word(piece))?;
             }
         }
         Ok(())
@@ -79,12 +103,8 @@ impl Writer<'_, '_> {
                 Color::Black => String::new(),
             };
             let san = node.mv.and_then(|mv| position.to_san(mv)).unwrap_or("--".to_owned());
-            let (suffix, nags) = match &node.nags[..] {
-                [first @ 1..=6, others @ ..] => (SUFFIXES[usize::from(first - 1)], others),
-                nags => ("", nags),
-            };
-            self.word(&format!("{number}{san}{suffix}"))?;
-            nags.iter().try_for_each(|nag| self.word(&format!("${nag}")))?;
+            self.word(&format!("{number}{san}"))?;
+            node.nags.iter().try_for_each(|nag| self.word(&format!("${nag}")))?;
             self.comments(&node.comments)?;
             for alternative in &node.variations {
                 self.word("(")?;
@@ -96,4 +116,21 @@ impl Writer<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Splits a line of a comment at its spaces, but not beside a brace, inside a command like `[%clk 0:05:00]`, or
+/// before a `%`, which at the start of a line is PGN's escape.
+fn unbreakable_pieces(line: &str) -> Vec<&str> {
+    let (mut pieces, mut start) = (Vec::new(), 0);
+    for (space, _) in line.match_indices(' ') {
+        let (piece, after) = (&line[start..space], &line[space + 1..]);
+        let is_in_command = piece.len() < LINE_WIDTH / 2
+            && piece.rsplit_once("[%").is_some_and(|(_, rest)| !rest.contains(']'));
+        if !(piece.is_empty() || piece == "{" || is_in_command || after.starts_with(['%', '}', ' '])) {
+            pieces.push(piece);
+            start = space + 1;
+        }
+    }
+    pieces.push(&line[start..]);
+    pieces
 }

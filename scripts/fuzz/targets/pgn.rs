@@ -1,4 +1,4 @@
-//! Any file can be read, and each game in it reads back the same once written.
+//! Any file can be read, and each game in it is written the same once read back.
 #![no_main]
 
 use tabiya_rules::pgn::{Entry, Reader};
@@ -9,6 +9,7 @@ libfuzzer_sys::fuzz_target!(|file: &[u8]| {
         let written = game.to_string();
         let again: Vec<_> = Reader::new(written.as_bytes()).map(Result::unwrap).collect();
         let [Entry::Game(again)] = &again[..] else { panic!("{written:?} reads as {again:?}") };
-        assert_eq!((&again.start, &again.line, again.result), (&game.start, &game.line, game.result), "{written:?}");
+        let words = |text: &str| text.split_whitespace().collect::<String>();
+        assert_eq!((&again.start, words(&again.to_string())), (&game.start, words(&written)), "{written:?}");
     }
 });

@@ -1,6 +1,6 @@
 //! The flags that several commands share.
 
-use std::{fs::File, io, path::Path, time::Duration};
+use std::time::Duration;
 
 use clap::{Args, builder::RangedU64ValueParser};
 use fundu::{CustomDurationParser, CustomTimeUnit, SaturatingInto, TimeUnit};
@@ -39,7 +39,8 @@ impl PositionArguments {
                 let link = link.map_err(Failure::new)?;
                 let mut game =
                     start_game(&link.fen, if link.is_chess960 { Variant::Chess960 } else { self.variant() })?;
-                play_moves(&mut game, &link.moves)?;
+                let words: Vec<_> = move_words(&link.moves).take(link.ply.unwrap_or(usize::MAX)).collect();
+                play_moves(&mut game, &words.join(" "))?;
                 game
             }
             None => start_game(&text, self.variant())?,
@@ -146,14 +147,6 @@ impl EngineArguments {
         }
         Ok(engine)
     }
-}
-
-/// Opens a file, or stdin for `-`.
-pub(super) fn open_input(path: &Path) -> Result<Box<dyn io::Read + Send>, Failure> {
-    if path == Path::new("-") {
-        return Ok(Box::new(io::stdin()));
-    }
-    Ok(Box::new(File::open(path).map_err(Failure::cannot("read", path))?))
 }
 
 #[cfg(test)]

@@ -1,19 +1,36 @@
 //! Positions given as Lichess links.
 
 use percent_encoding::percent_decode_str;
+use tabiya::Position;
+
+const VARIANTS: [&str; 10] = [
+    "standard",
+    "fromPosition",
+    "chess960",
+    "crazyhouse",
+    "antichess",
+    "atomic",
+    "horde",
+    "kingOfTheHill",
+    "racingKings",
+    "threeCheck",
+];
 
 #[derive(Debug, PartialEq)]
 pub(super) struct Link {
     /// A FEN, or `startpos`.
     pub fen: String,
     pub moves: String,
+    /// How many of the moves lead to the position that the link shows.
+    pub ply: Option<usize>,
     pub is_chess960: bool,
 }
 
 /// `None` if the text is no Lichess link at all.
 pub(super) fn read_url(text: &str) -> Option<Result<Link, &'static str>> {
     let (_, address) = text.trim().trim_matches(['"', '\'', '<', '>']).split_once("lichess.org/")?;
-    let address = address.split('#').next()?;
+    let (address, ply) =
+        address.split_once('#').map_or((address, None), |(address, ply)| (address, ply.parse().ok()));
     let (path, query) = address.split_once('?').unwrap_or((address, ""));
     let decode =
         |text: &str| percent_decode_str(&text.replace(['+', '_'], " ")).decode_utf8_lossy().into_owned();
@@ -24,20 +41,33 @@ pub(super) fn read_url(text: &str) -> Option<Result<Link, &'static str>> {
     };
 
     let path = path.trim_matches('/');
+    let parameter = |name| query.split('&').find_map(|pair| pair.strip_prefix(name));
     let (kind, rest) = match path.split_once('/').unwrap_or((path, "")) {
-        (kind @ ("standard" | "fromPosition" | "chess960" | "pgn"), rest) => (kind, rest),
-        (
-            "crazyhouse" | "antichess" | "atomic" | "horde" | "kingOfTheHill" | "racingKings" | "threeCheck",
-            _,
-        ) => {
-            return Some(Err("this link is for a variant other than standard chess and Chess960"));
-        }
+        (kind, rest) if kind == "pgn" || VARIANTS.contains(&kind) => (kind, rest),
         _ => ("standard", path),
     };
+    let variant = parameter("variant=").unwrap_or(kind);
+    if !["standard", "fromPosition", "chess960", "pgn"]
+        .iter()
+        .any(|known| known.eq_ignore_ascii_case(variant))
+    {
+        return Some(Err("this link is for a variant other than standard chess and Chess960"));
+    }
     let (fen, moves) = if kind == "pgn" { ("", rest) } else { (rest, "") };
-    let fen = query.split('&').find_map(|pair| pair.strip_prefix("fen=")).unwrap_or(fen);
-    let fen = decode(if fen.is_empty() { "startpos" } else { fen });
-    Some(Ok(Link { fen, moves: decode(moves), is_chess960: kind == "chess960" }))
+    let (fen, is_chess960) = match (parameter("fen=").unwrap_or(fen), parameter("position=")) {
+        ("", None) => ("startpos".to_owned(), false),
+        ("", Some(number)) => match number.parse().ok().and_then(Position::chess960) {
+            Some(start) => (start.to_string(), true),
+            None => return Some(Err("the position in a Chess960 link must be a number from 0 to 959")),
+        },
+        (fen, _) => (decode(fen), false),
+    };
+    Some(Ok(Link {
+        fen,
+        moves: decode(moves),
+        ply,
+        is_chess960: is_chess960 || variant.eq_ignore_ascii_case("chess960"),
+    }))
 }
 
 #[cfg(test)]

@@ -3,9 +3,9 @@
 mod analyse;
 mod arguments;
 mod failure;
+mod files;
 mod interrupt;
 mod lichess;
-mod output_file;
 mod pipeline;
 mod play;
 mod review;
@@ -73,7 +73,7 @@ fn main() -> ExitCode {
             let commands: Vec<_> = arguments.into_iter().take_while(|command| command != "quit").collect();
             speak_uci(Cursor::new(commands.join("\n")))
         }
-        Some(_) => run(Cli::parse().command),
+        Some(_) => Cli::try_parse().map_or_else(|error| explain(&error, &arguments), |cli| run(cli.command)),
     };
     match outcome {
         Ok(finish) => ExitCode::from(finish as u8),
@@ -83,6 +83,14 @@ fn main() -> ExitCode {
             ExitCode::from(failure::BAD_INPUT)
         }
     }
+}
+
+/// The parser quotes arguments as they are, and a file's name may hold escape codes.
+fn explain(error: &clap::Error, arguments: &[String]) -> Result<Finish, Failure> {
+    if !error.use_stderr() || !arguments.concat().contains(char::is_control) {
+        error.exit();
+    }
+    Err(Failure::new(error.to_string().trim_start_matches("error: ").trim_end()))
 }
 
 fn speak_uci(input: impl io::BufRead) -> Result<Finish, Failure> {

@@ -1,7 +1,6 @@
 //! Many searches at once, with their results in input order and only a few items in memory.
 
-use std::io::{self, Read};
-use std::path::Path;
+use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
@@ -9,8 +8,9 @@ use std::time::Duration;
 use indicatif::ProgressBar;
 use tabiya::Engine;
 
-use super::arguments::{EngineArguments, open_input};
+use super::arguments::EngineArguments;
 use super::failure::Failure;
+use super::files::input::{Bytes, Input};
 use super::{interrupt::INTERRUPT, terminal};
 
 /// How far each job may run ahead of a slow item.
@@ -77,11 +77,13 @@ impl<R> Iterator for Results<R> {
     }
 }
 
-/// A progress bar over the items of an input. They are counted first if it is a file and the bar will be seen.
-pub(super) fn progress(path: &Path, count: impl FnOnce(Box<dyn Read + Send>) -> usize) -> ProgressBar {
-    let is_worth_counting =
-        io::IsTerminal::is_terminal(&io::stderr()) && path != Path::new("-") && path.is_file();
+/// A progress bar over the items of an input. They are counted first if it is a small file and the bar will be seen.
+pub(super) fn progress(input: &Input, count: impl FnOnce(Bytes) -> usize) -> ProgressBar {
+    const MOST_BYTES_COUNTED: u64 = 2 << 20;
+    let is_small = !input.is_stdin()
+        && input.path.metadata().is_ok_and(|file| file.is_file() && file.len() < MOST_BYTES_COUNTED);
+    let is_worth_counting = is_small && io::IsTerminal::is_terminal(&io::stderr());
     terminal::progress(
-        is_worth_counting.then(|| open_input(path).ok()).flatten().map(|input| count(input) as u64),
+        is_worth_counting.then(|| input.open().ok()).flatten().map(|bytes| count(bytes) as u64),
     )
 }

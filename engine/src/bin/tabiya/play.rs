@@ -10,7 +10,7 @@ use tabiya::{Engine, Limits, Report, Request, Score, Strength};
 
 use super::arguments::{EngineArguments, LimitArguments, PositionArguments};
 use super::failure::{Failure, Finish};
-use super::output_file::OutputFile;
+use super::files::{input, output::OutputFile};
 use super::{show::text, terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -74,7 +74,7 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
             "save" => table.save(argument.trim().trim_matches('"')),
             _ => table.play(&line.text),
         };
-        writeln!(out, "{}", reply.unwrap_or_else(|error| format!("Sorry, {error}.")))?;
+        writeln!(out, "{}", reply.unwrap_or_else(|error| terminal::harmless(&format!("Sorry, {error}."))))?;
     }
     writeln!(out)?;
     Ok(Finish::Complete)
@@ -192,10 +192,11 @@ impl Table {
         let engine =
             self.strength.map_or("Tabiya".to_owned(), |strength| format!("Tabiya ({})", strength.elo()));
         let name = |color| if color == self.human { "Player" } else { &engine };
+        let date = chrono::Local::now().format("%Y.%m.%d").to_string();
         let tags = [
             ("Event", "Casual game"),
             ("Site", "?"),
-            ("Date", "????.??.??"),
+            ("Date", &date),
             ("Round", "-"),
             ("White", name(Color::White)),
             ("Black", name(Color::Black)),
@@ -205,14 +206,22 @@ impl Table {
         // A file may be the player's whole collection, so the game goes after what is there.
         let path = Path::new(file);
         let earlier = if path.is_file() {
-            std::fs::read_to_string(path).map_err(Failure::cannot("add to", path))?
+            std::fs::read(path).map_err(Failure::cannot("add to", path))?
         } else {
-            String::new()
+            Vec::new()
         };
+        if input::packing(&earlier).is_some() || earlier.contains(&0) {
+            return Err(format!("cannot add to {file}: it is compressed, UTF-16 or no text at all").into());
+        }
         let mut output = OutputFile::create(path)?;
-        let gap = if earlier.is_empty() || earlier.ends_with("\n\n") { "" } else { "\n\n" };
-        output.write(&format!("{earlier}{gap}{record}"))?;
+        let gap = if earlier.is_empty() || earlier.ends_with(b"\n\n") { "" } else { "\n\n" };
+        output.write(&earlier)?;
+        output.write(format!("{gap}{record}"))?;
         output.commit()?;
-        Ok(format!("{} {file}.", if earlier.is_empty() { "Saved to" } else { "Added to" }))
+        Ok(format!(
+            "{} {}.",
+            if earlier.is_empty() { "Saved to" } else { "Added to" },
+            terminal::harmless(file)
+        ))
     }
 }

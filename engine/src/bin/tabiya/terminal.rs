@@ -1,7 +1,7 @@
 //! Habits at a terminal: boards, progress bars and messages on stderr.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
@@ -15,12 +15,22 @@ const INK: [Ansi256Color; 2] = [Ansi256Color(231), Ansi256Color(16)];
 
 /// Writes a line to stderr. If that is closed, there is nobody left to tell.
 pub(super) fn tell(message: impl Display) {
-    let _ = writeln!(anstream::stderr(), "{message}");
+    let _ = writeln!(io::stderr(), "{}", harmless_lines(&message.to_string()));
 }
 
 /// The user's text with nothing left in it that a terminal would obey.
 pub(super) fn harmless(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+}
+
+pub(super) fn harmless_lines(text: &str) -> String {
+    text.split('\n').map(harmless).collect::<Vec<_>>().join("\n")
+}
+
+/// Writes text that holds the user's words to stdout. A file or a pipe gets them unchanged.
+pub(super) fn print(text: &str) -> io::Result<()> {
+    let mut out = io::stdout();
+    out.write_all(if out.is_terminal() { harmless_lines(text) } else { text.to_owned() }.as_bytes())
 }
 
 /// The board: in colour on a terminal, plain in a pipe or under `NO_COLOR`.

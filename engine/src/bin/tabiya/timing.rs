@@ -20,12 +20,15 @@ pub(super) struct PerftOptions {
 
 pub(super) fn perft(options: &PerftOptions) -> Result<Finish, Failure> {
     let (game, signals, started) = (options.position.game()?, Signals::default(), Instant::now());
+    let mut written = Ok(());
     let total = tabiya::perft(game.position(), options.depth, &signals, |mv, leaves| {
-        if writeln!(io::stdout(), "{}: {leaves}", mv.to_uci(options.position.variant())).is_err() {
+        written = writeln!(io::stdout(), "{}: {leaves}", mv.to_uci(options.position.variant()));
+        if written.is_err() {
             signals.stop();
         }
     });
-    let (total, seconds) = (total.ok_or(Failure::ClosedPipe)?, started.elapsed().as_secs_f64().max(1e-6));
+    written?;
+    let (total, seconds) = (total.unwrap_or(0), started.elapsed().as_secs_f64().max(1e-6));
     writeln!(io::stdout(), "Time: {seconds:.4} s ({:.0} million a second)", total as f64 / seconds / 1e6)?;
     writeln!(io::stdout(), "Nodes searched: {total}")?;
     Ok(Finish::Complete)

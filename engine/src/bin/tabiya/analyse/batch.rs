@@ -1,16 +1,16 @@
 //! A file of positions, one result each.
 
-use std::io::{self, Read, Write};
-use std::path::Path;
+use std::io::{self, Write};
 
 use serde_json::json;
-use tabiya::rules::text::{Line, Lines};
 use tabiya::rules::{Epd, Game, Move, Variant};
 use tabiya::{Engine, Limits, Report, Request};
 
 use super::Options;
-use crate::arguments::{move_words, open_input};
+use super::positions::{Positions, Row};
+use crate::arguments::move_words;
 use crate::failure::{Failure, Finish};
+use crate::files::input::Input;
 use crate::{interrupt::INTERRUPT, terminal};
 use crate::{pipeline, show::text};
 
@@ -37,17 +37,19 @@ struct Test {
     mate: Option<i32>,
 }
 
-pub(super) fn run(path: &Path, options: &Options) -> Result<Finish, Failure> {
+pub(super) fn run(input: &Input, options: &Options) -> Result<Finish, Failure> {
+    let path = &input.path;
     let task = Task {
         limits: options.limits(),
         lines: options.lines,
         variant: options.position.variant(),
         as_json: options.json,
     };
-    let work =
-        move |engine: &mut Engine, line: io::Result<Line>| line.map(|line| analyse(engine, &line, task));
-    let results = pipeline::run(positions(open_input(path)?), options.jobs, &options.engine, work)?;
-    let bar = pipeline::progress(path, |input| positions(input).map_while(Result::ok).count());
+    let work = move |engine: &mut Engine, row: io::Result<Row>| row.map(|row| analyse(engine, row, task));
+    let results =
+        pipeline::run(Positions::new(input.open()?, task.variant), options.jobs, &options.engine, work)?;
+    let bar =
+        pipeline::progress(input, |bytes| Positions::new(bytes, task.variant).map_while(Result::ok).count());
 
     let (mut finish, mut solved, mut tests) = (Finish::Complete, 0u64, 0u64);
     let mut is_empty = true;
@@ -69,7 +71,7 @@ pub(super) fn run(path: &Path, options: &Options) -> Result<Finish, Failure> {
             }
             Outcome::Interrupted => break,
         };
-        bar.suspend(|| writeln!(io::stdout(), "{output}"))?;
+        bar.suspend(|| terminal::print(&(output + "\n")))?;
         bar.inc(1);
     }
     bar.finish_and_clear();
@@ -86,18 +88,10 @@ pub(super) fn run(path: &Path, options: &Options) -> Result<Finish, Failure> {
     Ok(if INTERRUPT.is_stopped() { Finish::Interrupted } else { finish })
 }
 
-/// The lines that are neither blank nor comments.
-fn positions(input: impl Read) -> impl Iterator<Item = io::Result<Line>> {
-    let is_filler =
-        |text: &str| text.is_empty() || text.starts_with(['#', '%', ';', '\u{1a}']) || text.starts_with("//");
-    Lines::of_file(input)
-        .filter(move |line| !line.as_ref().is_ok_and(|line| !line.is_too_long && is_filler(line.text.trim())))
-}
-
-fn analyse(engine: &mut Engine, line: &Line, task: Task) -> Outcome {
-    let (epd, test) = match read(line, task.variant) {
+fn analyse(engine: &mut Engine, (number, epd): Row, task: Task) -> Outcome {
+    let (test, epd) = match epd.and_then(|epd| Ok((read_test(&epd)?, epd))) {
         Ok(read) => read,
-        Err(error) => return Outcome::BadLine(line.number, error),
+        Err(error) => return Outcome::BadLine(number, error),
     };
     // Starting afresh makes the result independent of which job takes the position, and after what.
     engine.clear();
@@ -110,12 +104,12 @@ fn analyse(engine: &mut Engine, line: &Line, task: Task) -> Outcome {
     let (id, passed) = (epd.operands("id").map(|words| words.join(" ")), test.is_passed_by(&report));
     let output = if task.as_json {
         let mut object = super::to_json(&game, &report, task.variant);
-        (object["line"], object["id"], object["solved"]) = (json!(line.number), json!(id), json!(passed));
+        (object["line"], object["id"], object["solved"]) = (json!(number), json!(id), json!(passed));
         object.to_string()
     } else {
         let verdict = passed.map_or("", |passed| if passed { "solved  " } else { "missed  " });
         let name = id.map(|id| terminal::harmless(&id) + "  ").unwrap_or_default();
-        describe(&game, &report, &format!("{:>4}  {name}{verdict}", line.number))
+        describe(&game, &report, &format!("{number:>4}  {name}{verdict}"))
     };
     Outcome::Analysed(output, passed)
 }
@@ -136,11 +130,7 @@ fn describe(game: &Game, report: &Report, label: &str) -> String {
     format!("{label}{}", rows.join(&format!("\n{}", " ".repeat(label.chars().count()))))
 }
 
-fn read(line: &Line, variant: Variant) -> Result<(Epd, Test), String> {
-    if line.is_too_long {
-        return Err("the line is longer than 1 MB".to_owned());
-    }
-    let epd = Epd::parse(&line.text, variant).map_err(|error| error.to_string())?;
+fn read_test(epd: &Epd) -> Result<Test, String> {
     let words =
         |opcode| epd.operands(opcode).unwrap_or_default().iter().flat_map(|operand| move_words(operand));
     // Mate suites often write `bm #3` for `dm 3`.
@@ -153,8 +143,7 @@ fn read(line: &Line, variant: Variant) -> Result<(Epd, Test), String> {
             words(opcode).filter(|word| !word.starts_with('#')).map(|word| epd.position.parse_move(word));
         moves.collect::<Result<Vec<_>, _>>().map_err(|error| format!("{opcode}: {error}"))
     };
-    let test = Test { best: moves("bm")?, avoid: moves("am")?, mate: mate.transpose()? };
-    Ok((epd, test))
+    Ok(Test { best: moves("bm")?, avoid: moves("am")?, mate: mate.transpose()? })
 }
 
 impl Test {

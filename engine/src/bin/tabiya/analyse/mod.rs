@@ -1,6 +1,7 @@
 //! `tabiya analyse`: one position, explained, or a file of them.
 
 mod batch;
+mod positions;
 mod single;
 
 use std::{path::PathBuf, time::Duration};
@@ -11,6 +12,7 @@ use tabiya::{Limits, Report, Request};
 
 use super::arguments::{EngineArguments, LimitArguments, PositionArguments, up_to};
 use super::failure::{Failure, Finish};
+use super::files::input::{EncodingArgument, Input};
 use super::{pipeline, show::json};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -33,9 +35,11 @@ pub(super) struct Options {
     /// Leave out these first moves
     #[arg(long, value_name = "MOVES")]
     except: Vec<String>,
-    /// Analyse each line of a FEN or EPD file; - is stdin
+    /// Analyse each line of a FEN, EPD or CSV file, which may be compressed; - is stdin
     #[arg(long, conflicts_with_all = ["fen", "moves", "only", "except"])]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    encoding: EncodingArgument,
     /// Positions of the file to analyse at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(pipeline::MAX_JOBS))]
     jobs: usize,
@@ -57,7 +61,7 @@ impl Options {
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     crate::interrupt::catch();
     match &options.file {
-        Some(path) => batch::run(path, options),
+        Some(path) => batch::run(&Input { path: path.clone(), encoding: options.encoding }, options),
         None => single::run(options),
     }
 }

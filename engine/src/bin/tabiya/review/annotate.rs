@@ -8,11 +8,11 @@ use tabiya::rules::pgn::{Node, Record, Variation};
 use crate::show::review::{JudgementWords, MarkWords};
 use tabiya::{Judgement, Review};
 
-const EVAL: &str = "[%eval ";
+const EVAL: &str = "[%eval";
 /// Stands in for `[%eval]` on a move that already has someone else's.
-const SECOND_EVAL: &str = "[%tabiya_eval ";
+const SECOND_EVAL: &str = "[%tabiya_eval";
 /// A remark runs from this to the end of the next signature.
-const REMARK: &str = "Tabiya: ";
+const REMARK: &str = "Tabiya:";
 /// Also names the glyph that we added, or marks the end of our variation.
 const SIGNATURE: &str = "[%tabiya";
 const LINE_SIGNATURE: &str = "[%tabiya_line]";
@@ -28,21 +28,21 @@ pub(super) fn annotate(record: &mut Record, review: &Review) {
     let accuracy = |color| Some(format!("{color} accuracy {:.1}%", review.accuracy(color)?));
     let accuracies: Vec<_> = Color::ALL.into_iter().filter_map(accuracy).collect();
     if !review.moves.is_empty() {
-        record.line.comments.push(format!("{REMARK}{}. {SIGNATURE}]", accuracies.join(", ")));
+        record.line.comments.push(format!("{REMARK} {}. {SIGNATURE}]", accuracies.join(", ")));
     }
 }
 
 fn add_notes(node: &mut Node, judgement: &Judgement) {
     let has_eval = node.comments.iter().any(|comment| comment.contains(EVAL));
     let score = judgement.score_after.to_string().replace('+', "");
-    let mut note = format!("{}{score}]", if has_eval { SECOND_EVAL } else { EVAL });
+    let mut note = format!("{} {score}]", if has_eval { SECOND_EVAL } else { EVAL });
     if let Some(remark) = judgement.remark() {
         // The annotator's own verdict on the move stands.
         let is_unmarked = !node.nags.iter().any(|nag| (1..=6).contains(nag));
         let nag = judgement.mark.filter(|_| is_unmarked).map(MarkWords::nag);
         node.nags.splice(..0, nag);
         note += &format!(
-            " {REMARK}{remark} {SIGNATURE}{}]",
+            " {REMARK} {remark} {SIGNATURE}{}]",
             nag.map(|nag| format!(" {nag}")).unwrap_or_default()
         );
     }
@@ -64,7 +64,7 @@ fn remove_notes(node: &mut Node) {
         cut(&mut node.comments, EVAL, "");
     }
     let added_nag = remove_remark(&mut node.comments)
-        .and_then(|remark| remark.rsplit_once(' ')?.1.trim_end_matches(']').parse().ok());
+        .and_then(|remark| remark.rsplit_once(char::is_whitespace)?.1.trim_end_matches(']').parse().ok());
     node.nags.retain(|&nag| Some(nag) != added_nag);
     node.variations.retain(|line| !is_untouched_line_of_ours(line));
 }

@@ -60,6 +60,11 @@ pub(super) fn to_json(number: usize, record: &Record, review: &Review) -> Value 
         MARKS.into_iter().for_each(|mark| figures[mark.plural()] = review.count(color, mark).into());
         figures
     };
+    let warnings: Vec<_> = record
+        .warnings
+        .iter()
+        .map(|warning| json!({ "line": warning.line, "warning": warning.fault.to_string() }))
+        .collect();
     let moves: Vec<_> =
         review.moves.iter().map(|judgement| move_to_json(judgement, record.start.variant())).collect();
     json!({
@@ -70,6 +75,7 @@ pub(super) fn to_json(number: usize, record: &Record, review: &Review) -> Value 
         "white": side(Color::White),
         "black": side(Color::Black),
         "moves": moves,
+        "warnings": warnings,
     })
 }
 

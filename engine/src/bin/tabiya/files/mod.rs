@@ -1,0 +1,4 @@
+//! The files that commands read and write.
+
+pub(crate) mod input;
+pub(crate) mod output;

@@ -1,0 +1,174 @@
+//! Everywhere that a review goes. No file is replaced by one that holds less.
+
+use std::io::{self, IsTerminal, Read};
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use indicatif::ProgressBar;
+use serde_json::json;
+use tabiya::Review;
+use tabiya::rules::pgn::Entry;
+
+use super::{html, summary};
+use crate::failure::{Failure, Finish};
+use crate::files::input::{self, Input};
+use crate::files::output::{OutputFile, check_distinct};
+use crate::{interrupt::INTERRUPT, terminal};
+
+#[derive(clap::Args)]
+pub(super) struct Destinations {
+    /// Write the annotated PGN here instead of to stdout; it may be the input
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Also write a report with graphs and diagrams
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+    /// Print one JSON object for each game to stdout, instead of PGN
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) struct Outputs {
+    pgn: Option<OutputFile>,
+    original: Option<Original>,
+    html: Option<OutputFile>,
+    as_json: bool,
+    bar: ProgressBar,
+    /// The files are still finished after stdout has failed.
+    stdout_error: Option<io::Error>,
+    finish: Finish,
+    pub games: usize,
+    /// After Ctrl-C a file still gets the remaining games, without notes, since it may be replacing the input.
+    pub needs_every_game: bool,
+}
+
+/// The input, when the output is to take its place.
+struct Original {
+    path: PathBuf,
+    stamp: Option<(u64, SystemTime)>,
+    is_decoded: bool,
+}
+
+impl Original {
+    fn new(path: &Path, input: &Input) -> Result<Self, Failure> {
+        let mut start = Vec::new();
+        std::fs::File::open(path)?.take(1 << 13).read_to_end(&mut start)?;
+        if input::packing(&start).is_some() {
+            return Err(Failure::cannot("replace", path)("it is compressed, and Tabiya writes plain files"));
+        }
+        Ok(Self { path: path.to_owned(), stamp: stamp(path), is_decoded: input.encoding.encoding.is_some() })
+    }
+
+    fn keep(&self, reason: &str) -> Result<(), Failure> {
+        Err(Failure::cannot("replace", &self.path)(reason))
+    }
+}
+
+fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
+    let file = path.metadata().ok()?;
+    Some((file.len(), file.modified().ok()?))
+}
+
+impl Outputs {
+    pub(super) fn create(to: &Destinations, input: &Input, bar: ProgressBar) -> Result<Self, Failure> {
+        let pgn = to.output.as_deref().filter(|&path| path != Path::new("-"));
+        let others = [("--html", to.html.as_deref())];
+        check_distinct(&others, input.identity())?;
+        check_distinct(&[&[("--output", pgn)], &others[..]].concat(), None)?;
+        let in_place =
+            pgn.filter(|&path| input::identity(path).is_some_and(|file| Some(file) == input.identity()));
+
+        let mut html = to.html.as_deref().map(OutputFile::create).transpose()?;
+        html.as_mut().map(|html| html.write(html::HEAD)).transpose()?;
+        Ok(Self {
+            needs_every_game: pgn.is_some_and(|path| !input.is_stdin() || path.exists()),
+            original: in_place.map(|path| Original::new(path, input)).transpose()?,
+            pgn: pgn.map(OutputFile::create).transpose()?,
+            html,
+            as_json: to.json,
+            bar,
+            stdout_error: None,
+            finish: Finish::Complete,
+            games: 0,
+        })
+    }
+
+    pub(super) fn write(&mut self, entry: &Entry, review: Option<&Review>) -> Result<(), Failure> {
+        self.write_pgn(&entry.to_string())?;
+        self.games += usize::from(!matches!(entry, Entry::Text(_)));
+        let number = self.games;
+        match (entry, review) {
+            (Entry::Game(record), Some(review)) => {
+                record
+                    .warnings
+                    .iter()
+                    .for_each(|warning| self.tell(&format!("warning: game {number}, {warning}")));
+                if io::stderr().is_terminal() {
+                    self.tell(&summary::for_terminal(number, record, review));
+                }
+                self.report(
+                    || summary::to_json(number, record, review),
+                    || html::game(number, record, review),
+                )
+            }
+            (Entry::Faulty(game), _) => {
+                self.finish = Finish::Partial;
+                self.tell(&format!("error: {game}"));
+                let record = || json!({ "game": number, "line": game.line, "error": game.fault.to_string() });
+                self.report(record, || html::faulty_game(&game.to_string()))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn write_pgn(&mut self, text: &str) -> Result<(), Failure> {
+        match (&mut self.pgn, &self.original) {
+            (_, Some(original)) if original.is_decoded && text.contains(char::REPLACEMENT_CHARACTER) => {
+                original.keep("some of its bytes mean nothing in that encoding, and would be lost")
+            }
+            (Some(file), _) => file.write(text),
+            _ if self.as_json => Ok(()),
+            _ => self.print(text),
+        }
+    }
+
+    fn report(
+        &mut self,
+        json: impl FnOnce() -> serde_json::Value,
+        html: impl FnOnce() -> String,
+    ) -> Result<(), Failure> {
+        if self.as_json {
+            self.print(&format!("{}\n", json()))?;
+        }
+        self.html.as_mut().map_or(Ok(()), |file| file.write(html()))
+    }
+
+    fn tell(&self, message: &str) {
+        self.bar.suspend(|| terminal::tell(message));
+    }
+
+    fn print(&mut self, text: &str) -> Result<(), Failure> {
+        if self.stdout_error.is_none() {
+            self.stdout_error = self.bar.suspend(|| terminal::print(text)).err();
+        }
+        let has_files = self.pgn.is_some() || self.html.is_some();
+        self.stdout_error.take_if(|_| !has_files).map_or(Ok(()), |error| Err(error.into()))
+    }
+
+    pub(super) fn commit(self) -> Result<Finish, Failure> {
+        self.bar.finish_and_clear();
+        if let Some(original) = self.original.filter(|original| stamp(&original.path) != original.stamp) {
+            original.keep("another program has changed it during the review")?;
+        }
+        self.pgn.filter(|_| self.games > 0).map(OutputFile::commit).transpose()?;
+        if let Some(mut html) = self.html.filter(|_| self.games > 0) {
+            html.write(html::FOOT)?;
+            html.commit()?;
+        }
+        match self.stdout_error.map(Failure::from) {
+            _ if INTERRUPT.is_stopped() => Ok(Finish::Interrupted),
+            Some(Failure::ClosedPipe) | None => Ok(self.finish),
+            Some(failure) => Err(failure),
+        }
+    }
+}
