@@ -1,6 +1,6 @@
 //! Other people's public suites, found through `TABIYA_TEST_DATA`.
 
-use tabiya_rules::{Game, Position, dead};
+use tabiya_rules::{Color, Game, Position, dead};
 
 use crate::support::{Process, data, json};
 
@@ -41,16 +41,24 @@ fn perft_matches_both_suites() {
 
 #[test]
 #[cfg_attr(not(test_data), ignore = "needs TABIYA_TEST_DATA")]
-fn no_live_position_is_called_dead_and_nearly_every_dead_one_is() {
-    let (mut dead, mut proved) = (0, 0);
+fn no_side_that_can_mate_is_said_not_to_and_nearly_every_other_is() {
+    let (mut dead, mut proved, mut one_sided, mut proved_one_sided) = (0, 0, 0, 0);
     for line in read("suites/winnability.txt").lines() {
         let position = line[3..].parse().unwrap();
+        for color in Color::ALL.into_iter().filter(|_| !line.starts_with("--")) {
+            let is_true = line.as_bytes()[color as usize] == b'-';
+            let is_proved = dead::cannot_mate(&position, color, dead::DEFAULT_BUDGET);
+            assert!(is_true || !is_proved, "{line}");
+            (one_sided, proved_one_sided) =
+                (one_sided + usize::from(is_true), proved_one_sided + usize::from(is_proved));
+        }
         let is_called_dead = dead::is_evident(&position) || dead::is_dead(&position, dead::DEFAULT_BUDGET);
         assert!(line.starts_with("--") || !is_called_dead, "{line}");
         dead += usize::from(line.starts_with("--"));
         proved += usize::from(is_called_dead);
     }
     assert!(dead > 0 && 100 * proved >= 97 * dead, "{proved} of {dead}");
+    assert!(one_sided > 0 && 100 * proved_one_sided >= 97 * one_sided, "{proved_one_sided} of {one_sided}");
 }
 
 #[test]
@@ -123,5 +131,38 @@ fn tablebases_are_probed_and_damaged_ones_survived() {
         .unwrap();
     }
     assert!(engine.sync(&format!("setoption name SyzygyPath value {}", folder.path().display())).has_error());
-    assert!(engine.go("position fen 8/8/8/3k4/8/8/8/KR6 w / go depth 4").number("cp") > 150);
+    let searches = [(); 2].map(|()| engine.go("position fen 8/8/8/3k4/8/8/8/KR6 w / go depth 4"));
+    assert!(searches[0].number("cp") > 150 && searches[0].has_error() && !searches[1].has_error());
+}
+
+#[test]
+#[cfg(all(unix, feature = "syzygy"))]
+#[cfg_attr(not(test_data), ignore = "needs TABIYA_TEST_DATA")]
+fn tablebase_wins_are_named_also_from_the_result_tables_alone() {
+    let (fen, tables, folder) = ("3K1k2/1R6/8/8/8/8/8/2n5 w", data("syzygy"), tempfile::tempdir().unwrap());
+    let arguments = ["analyse", fen, "--depth", "1", "--syzygy", tables.to_str().unwrap()];
+    let text = crate::support::run(&arguments, "").stdout;
+    assert!(
+        text.contains("tablebase win for White, distance to zeroing") && !text.contains("199."),
+        "{text}"
+    );
+    assert!(json(&arguments)["lines"][0]["tablebase"]["dtz"].as_u64() > Some(1));
+
+    for name in ["KRvKN.rtbw", "KRvK.rtbw", "KNvK.rtbw"] {
+        std::fs::copy(tables.join(name), folder.path().join(name)).unwrap();
+    }
+    let answer = json(&["analyse", fen, "--depth", "1", "--syzygy", folder.path().to_str().unwrap()]);
+    assert!(answer["bestmove"] == "b7e7" && answer["tablebase"]["result"] == "win", "{answer}");
+
+    let mut few_files = std::process::Command::new("sh");
+    few_files.args([
+        "-c",
+        "ulimit -n 5; exec \"$0\" \"$@\"",
+        env!("CARGO_BIN_EXE_tabiya"),
+        "analyse",
+        "8/P6p/8/8/k7/8/8/K6N w",
+    ]);
+    let output: crate::support::Output =
+        few_files.args(["--depth", "12"]).args(&arguments[4..]).output().unwrap().into();
+    assert!(output.code == 0 && output.stderr.matches("open files").count() == 1, "{}", output.stderr);
 }

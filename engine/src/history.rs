@@ -148,12 +148,12 @@ pub(crate) fn playable_prefix(game: &Game, moves: &[Move]) -> (usize, bool) {
     (moves.len(), false)
 }
 
-/// The score to show for a root that the rules have already drawn, or in which the mover may claim a draw.
-/// The search itself ignores this, so that a client that plays on still gets good moves.
-pub(crate) fn shown_at_root(game: &Game, score: Score) -> Score {
-    match (game.position().halfmove_clock(), game.occurrences()) {
-        (FINAL_CLOCK.., _) | (_, 5..) => Score::DRAW,
-        (CLAIM_CLOCK.., _) | (_, 3..) => score.max(Score::DRAW),
-        _ => score,
-    }
+/// Whether the clock or repetition has ended the game without any claim.
+pub(crate) fn has_ended(game: &Game) -> bool {
+    game.position().halfmove_clock() >= FINAL_CLOCK || game.occurrences() >= 5
+}
+
+/// Whether the side to move may claim a draw as the position stands.
+pub(crate) fn may_claim(game: &Game) -> bool {
+    plies_left(game.position()) == 0 || game.occurrences() >= 3
 }

@@ -1,4 +1,4 @@
-//! Every tuned number of the search, its table and its clock, declared once.
+//! Every tuned number of the search, its table, its clock and its endings, declared once.
 //!
 //! Margins are in the evaluation's units, about 200 to the pawn shown. Reductions are in 1/1024 ply.
 //! Each becomes a function that returns a constant or, with the `tune` feature, the value of a UCI option.
@@ -50,7 +50,27 @@ pub(crate) const CONTINUATION_HISTORY_LIMIT: i32 = 16_384;
 pub(crate) const NOISY_HISTORY_LIMIT: i32 = 12_288;
 pub(crate) const CORRECTION_LIMIT: i32 = 16_384;
 
+/// Against a bare king, by role: enough to keep the pieces and to promote the pawns.
+pub(crate) const BARE_KING_MATERIAL: [i32; 6] = [150, 400, 400, 900, 1600, 0];
+
 parameters! {
+    /// Known endings: the least score of a won one, so high that the winner is glad to simplify.
+    known_win = 3000 in 2000..=6000;
+    /// For each step of a bare king from the centre.
+    bare_king_per_step_from_centre = 40 in 10..=100;
+    /// For each of its steps towards the corner in which bishop and knight mate.
+    bare_king_per_step_to_corner = 120 in 40..=300;
+    /// Against each step between the kings.
+    bare_king_per_step_apart = 24 in 5..=80;
+    /// For each rank of a lone pawn that wins.
+    won_pawn_per_rank = 60 in 10..=120;
+    /// Queen against rook: for each step of the rook's king from the centre.
+    queen_rook_per_step_from_centre = 60 in 0..=120;
+    /// For each step that the other king comes nearer.
+    queen_rook_per_step_nearer = 50 in 0..=120;
+    /// For each step of the rook from its king.
+    queen_rook_per_step_of_rook = 10 in 0..=60;
+
     /// What a pawn is worth in an exchange.
     pawn_value = 110 in 60..=250;
     /// A knight or a bishop.

@@ -1,42 +1,50 @@
-"""The basic mates without tablebases, at 100 ms a move against Stockfish's defence."""
+"""Won endings without tablebases, against a defender that has them: at full strength and at club level."""
 
 import random
-from concurrent.futures import ThreadPoolExecutor
 
 import chess
 import chess.syzygy
 
 from arena.uci import Engine, Spec
-from benchmarks.common import STOCKFISH, TABIYA, data, random_placement
+from benchmarks.common import TABIYA, data, random_placement
 
-GAMES = 50
+GAMES = 30
+NODES = 100_000
 
 
-def play_ending(pieces: str) -> str:
+def longest_defence(tables: chess.syzygy.Tablebase, board: chess.Board, rng: random.Random) -> chess.Move:
+    """A move that draws if any does, and else puts off the next capture or mate for longest."""
+
+    def merit(move: chess.Move) -> tuple[bool, int, float]:
+        zeroes = board.is_zeroing(move)
+        board.push(move)
+        distance = 0 if board.is_repetition() else tables.probe_dtz(board)
+        board.pop()
+        return distance <= 0, 0 if zeroes else distance, rng.random()
+
+    return max(board.legal_moves, key=merit)
+
+
+def play_ending(pieces: str, options: dict[str, str]) -> str:
     rng, lengths = random.Random(pieces), []
-    with (
-        chess.syzygy.open_tablebase(str(data("syzygy"))) as tables,
-        Engine(Spec(TABIYA)) as attacker,
-        # With the tables, the defence is perfect even when it is quick.
-        Engine(Spec(STOCKFISH, {"SyzygyPath": str(data("syzygy"))})) as defender,
-    ):
+    with chess.syzygy.open_tablebase(str(data("syzygy"))) as tables, Engine(Spec(TABIYA, options)) as attacker:
         for _ in range(GAMES):
-            while tables.probe_wdl(board := random_placement(pieces, rng)) != 2:
+            # A position in which the defender's piece falls at once would test nothing.
+            while tables.probe_dtz(board := random_placement(pieces, rng)) < 8:
                 pass
             attacker.new_game()
             while not (board.is_game_over() or board.is_fifty_moves() or board.is_repetition()):
-                reply = (
-                    attacker.go(board, "movetime 100") if board.turn else defender.go(board, "movetime 10")
-                )
-                board.push_uci(reply.move)
+                if board.turn:
+                    board.push_uci(attacker.go(board, f"nodes {NODES}").move)
+                else:
+                    board.push(longest_defence(tables, board, rng))
             if board.is_checkmate():
                 lengths.append(board.fullmove_number)
-            else:
-                print("no mate from", board.root().fen())
-    return f"{pieces}: {len(lengths)} of {GAMES} mated, in {max(lengths, default=0)} moves at most"
+    return f"{len(lengths)} of {GAMES} mated, in {max(lengths, default=0)} moves at most"
 
 
 def main() -> None:
-    with ThreadPoolExecutor(2) as pool:
-        for result in pool.map(play_ending, ("KBNk", "KBBk", "KRk", "KQk")):
-            print(result)
+    for pieces in ("KQkr", "KBNk"):
+        print(f"{pieces} at {NODES} nodes:", play_ending(pieces, {}), flush=True)
+    for pieces in ("KRk", "KQk"):
+        print(f"{pieces} at 1200:", play_ending(pieces, {"UCI_LimitStrength": "true", "UCI_Elo": "1200"}))

@@ -5,22 +5,21 @@ import json
 from benchmarks.common import ROOT, TABIYA, data, run
 
 
-def status(fen: str) -> tuple[bool, float]:
-    """Whether it is called dead, and the better of two times, since the machine may hiccup."""
+def status(fen: str) -> tuple[str, float]:
+    """Who may still mate, written as in the suite, and the better of two times, since the machine may hiccup."""
     runs = [run(TABIYA, "status", fen, "--json") for _ in range(2)]
-    return json.loads(runs[0].output)["status"] in ("dead_position", "stalemate"), min(
-        r.seconds for r in runs
-    )
+    cannot = json.loads(runs[0].output)["cannot_mate"]
+    verdict = "".join("-" if side in cannot else side[0].upper() for side in ("white", "black"))
+    return verdict, min(r.seconds for r in runs)
 
 
 def main() -> None:
-    rows = [
-        (line[:2] == "--", *status(line[3:]))
-        for line in data("suites/winnability.txt").read_text().splitlines()
-    ]
-    for kind, is_dead in (("dead", True), ("live", False)):
-        verdicts = [called_dead for truth, called_dead, _ in rows if truth == is_dead]
-        print(f"{sum(verdicts)} of {len(verdicts)} {kind} positions called dead")
+    rows = [(line[:2], *status(line[3:])) for line in data("suites/winnability.txt").read_text().splitlines()]
+    for kind, truths in (("dead", ("--",)), ("one-sided", ("W-", "-B"))):
+        proved = [verdict == truth for truth, verdict, _ in rows if truth in truths]
+        print(f"{sum(proved)} of {len(proved)} {kind} positions proved")
+    wrong = sum(verdict[side] == "-" != truth[side] for truth, verdict, _ in rows for side in (0, 1))
+    print(f"{wrong} sides that can mate are said not to")
     print(f"slowest: {max(seconds for _, _, seconds in rows) * 1000:.0f} ms")
     ordinary = (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines()
     print(

@@ -5,6 +5,7 @@ mod analyse;
 mod files;
 mod play;
 mod review;
+mod verdicts;
 
 use serde_json::json;
 

@@ -1,11 +1,11 @@
 //! One position, explained.
 
-use tabiya_rules::{Claim, Ending, Game};
+use tabiya_rules::{Claim, Ending, Game, Move, Position};
 
 use crate::engine::Engine;
 use crate::platform::Stopwatch;
 use crate::score::Score;
-use crate::search::{Limits, Line, Progress, Report, Request};
+use crate::search::{Limits, Line, Progress, Report, Request, exchange};
 
 /// The search for the threat gets this fraction of the time or nodes, and at most these.
 const THREAT_SHARE: u32 = 10;
@@ -18,7 +18,8 @@ const THREAT_MAX_NODES: u64 = 1_000_000;
 pub struct Analysis {
     /// The best lines.
     pub report: Report,
-    /// What the opponent would do if the side to move could pass.
+    /// What the opponent would do if the side to move could pass. There is none in check, from a side that
+    /// cannot mate, or while a capture is due, unless it is a mate.
     pub threat: Option<Threat>,
 }
 
@@ -54,11 +55,15 @@ impl Engine {
         self.clear();
         let threat = self.find_threat(game, &request);
         self.clear();
-        Analysis { report: self.search_with(game, request, listener), threat }
+        let report = self.search_with(game, request, listener);
+        let is_capture_due = report.best_move().is_some_and(|mv| is_due(game, mv));
+        Analysis { threat: threat.filter(|threat| !is_capture_due || threat.line.score.is_win()), report }
     }
 
     fn find_threat(&mut self, game: &Game, Request { limits, signals, .. }: &Request) -> Option<Threat> {
-        let game = Game::new(game.position().pass().filter(|_| game.ending().is_none())?);
+        let has_teeth =
+            |passed: &Position| game.ending().is_none() && !game.cannot_mate(passed.side_to_move());
+        let game = Game::new(game.position().pass().filter(has_teeth)?);
         let limits = Limits {
             depth: Some(limits.depth.map_or(THREAT_MAX_DEPTH, |depth| depth.min(THREAT_MAX_DEPTH))),
             nodes: Some(
@@ -67,9 +72,20 @@ impl Engine {
             time: limits.time.map(|time| time / THREAT_SHARE),
             ..*limits
         };
-        let line = self.search(&game, Request::new(limits).signals(signals)).lines.pop()?;
+        let line = Some(self.search(&game, Request::new(limits).signals(signals)))
+            .filter(Report::has_score)?
+            .lines
+            .pop()?;
         (!line.moves.is_empty()).then_some(Threat { game, line })
     }
+}
+
+/// Whether a move takes back, or takes what is there for the taking, so that an exchange is under way.
+fn is_due(game: &Game, mv: Move) -> bool {
+    let position = game.position();
+    let takes_back =
+        position.halfmove_clock() == 0 && game.moves().last().is_some_and(|last| last.to() == mv.to());
+    position.captured_by(mv).is_some() && (takes_back || exchange::wins_at_least(position, mv, 1))
 }
 
 impl Line {

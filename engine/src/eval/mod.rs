@@ -1,7 +1,7 @@
-//! Static evaluation: an efficiently updatable neural network, and hand-written help for bare-king endings.
+//! Static evaluation: an efficiently updatable neural network, and rules of its own for a few endings.
 
 mod accumulator;
-mod bare_king;
+pub(crate) mod endings;
 pub(crate) mod head;
 pub(crate) mod inputs;
 pub(crate) mod network;
@@ -12,7 +12,6 @@ use tabiya_rules::Position;
 
 use crate::{platform::cpu::Cpu, score::Score};
 use accumulator::Accumulators;
-pub(crate) use bare_king::is_known_win;
 use network::{Network, OUTPUT_ONE};
 
 /// Evaluates the positions along one search path.
@@ -47,7 +46,7 @@ impl Evaluator {
     /// The evaluation of `position`, which must be the end of the path.
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
-        let units = bare_king::evaluate(position).unwrap_or_else(|| self.network_output(position));
+        let units = endings::evaluate(position).unwrap_or_else(|| self.network_output(position));
         let score = Score::evaluation(units);
         if let Some(journal) = &mut self.journal {
             note(journal, position, score);

@@ -25,11 +25,12 @@ impl Score {
     }
 }
 
-/// In pawns, as `+0.31`, or as `#3` and `#-3`.
+/// In pawns, as `+0.31`; a mate as `#3` or `#-3`; a tablebase win as `+TB` or `-TB`.
 impl std::fmt::Display for Score {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.pad(&match (self.moves_to_mate(), self.centipawns().unwrap_or(0)) {
             (Some(moves), _) => format!("#{moves}"),
+            _ if self.is_decisive() => if self.is_win() { "+TB" } else { "-TB" }.to_owned(),
             (_, 0) => "0.00".to_owned(),
             (_, centipawns) => format!("{:+.2}", f64::from(centipawns) / 100.0),
         })

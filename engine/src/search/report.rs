@@ -6,6 +6,7 @@ use tabiya_rules::Move;
 
 use crate::eval::wdl::Chances;
 use crate::score::Score;
+use crate::tablebase::TablebaseVerdict;
 
 /// A legal line that stops where the game would end. With a mate score, it runs to the checkmate.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +16,8 @@ pub struct Line {
     pub score: Score,
     /// How that side's games would end.
     pub chances: Chances,
+    /// What the endgame tables say, if the score rests on them.
+    pub tablebase: Option<TablebaseVerdict>,
     /// The moves, from the position that was searched.
     pub moves: Vec<Move>,
     /// The deepest ply reached.
@@ -23,7 +26,7 @@ pub struct Line {
 
 impl Line {
     pub(crate) fn new(score: Score, moves: Vec<Move>, selective_depth: usize) -> Self {
-        Self { score, chances: score.into(), moves, selective_depth }
+        Self { score, chances: score.into(), tablebase: None, moves, selective_depth }
     }
 }
 
@@ -54,6 +57,11 @@ impl Report {
     /// The score of the best line, for the side to move.
     pub fn score(&self) -> Score {
         self.lines.first().map_or(Score::DRAW, |line| line.score)
+    }
+
+    /// False if the search was stopped before it had any score. It still has a move, but the score means nothing.
+    pub fn has_score(&self) -> bool {
+        self.lines.first().is_some_and(|line| line.moves.is_empty() || line.selective_depth > 0)
     }
 
     /// The speed of all threads together.

@@ -12,6 +12,10 @@ impl Prober {
         Err(io::Error::other("this Tabiya was built without the syzygy feature"))
     }
 
+    pub(super) fn take_faults(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     pub(super) fn max_pieces(&self) -> u32 {
         0
     }

@@ -18,18 +18,44 @@ const PLIES_OF_CAUTION: i32 = 10;
 /// Above any distance in a table.
 const CERTAIN: i32 = 1 << 20;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Wdl {
+/// How a game ends with best play, for one side.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Wdl {
     Loss,
     Draw,
     Win,
+}
+
+/// What the tables say about a line, for the side to move.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TablebaseVerdict {
+    /// The result.
+    pub outcome: Wdl,
+    /// The plies until the capture, pawn move or mate that keeps a win or a loss. It is known only when the position
+    /// itself is in a distance table.
+    pub plies_to_zeroing: Option<u32>,
+}
+
+impl TablebaseVerdict {
+    /// For a line that the search has followed into the tables.
+    pub(crate) fn behind(score: Score) -> Option<Self> {
+        let outcome = if score.is_win() { Wdl::Win } else { Wdl::Loss };
+        score.plies_to_tablebase().map(|_| Self { outcome, plies_to_zeroing: None })
+    }
+
+    pub(crate) fn score(self) -> Score {
+        [-Score::tablebase_win_in(1), Score::DRAW, Score::tablebase_win_in(1)][self.outcome as usize]
+    }
 }
 
 /// How good a root move is. Moves of equal `order` are left for the search to choose from.
 #[derive(Clone, Copy)]
 pub(crate) struct Rank {
     pub order: i32,
-    pub score: Score,
+    /// `None` where the result tables alone cannot tell whether the win comes in time.
+    pub verdict: Option<TablebaseVerdict>,
 }
 
 /// A table, or a folder of them, that cannot be used. The engine plays on without it.
@@ -42,6 +68,9 @@ pub enum TablebaseError {
     /// A file is no table.
     #[error("cannot use the table {}: {}", .0.display(), .1)]
     Table(PathBuf, io::Error),
+    /// A table turned out to be damaged, or could not be opened, when it was first needed.
+    #[error("{0}; playing on without it")]
+    Probe(String),
 }
 
 /// An engine's Syzygy endgame tables, and how it uses them. Without the `syzygy` feature, none can be opened.
@@ -93,6 +122,11 @@ impl Tablebases {
         self.prober.is_some()
     }
 
+    /// What has gone wrong in searches since the last call. Each fault is told only once.
+    pub fn take_faults(&mut self) -> Vec<TablebaseError> {
+        self.prober.iter().flat_map(|prober| prober.take_faults()).map(TablebaseError::Probe).collect()
+    }
+
     fn prober_for(&self, position: &Position, depth: i32) -> Option<&Prober> {
         let prober = self.prober.as_deref()?;
         let (pieces, limit) = (position.occupied().count(), self.piece_limit.min(prober.max_pieces()));
@@ -127,12 +161,27 @@ impl Tablebases {
         // After a repetition, only the shortest way is sure not to run into a third.
         let is_urgent = distance.abs() + PLIES_OF_CAUTION > plies_left || history.has_repeats();
         let urgency = if is_urgent { distance.abs() } else { 0 };
-        let score = match self.result(distance, plies_left) {
-            Wdl::Win => Score::tablebase_win_in(1),
-            Wdl::Draw => Score::DRAW,
-            Wdl::Loss => -Score::tablebase_win_in(1),
-        };
-        Some(Rank { order: distance.signum() * (CERTAIN - urgency), score })
+        let outcome = self.result(distance, plies_left);
+        let plies_to_zeroing = (outcome != Wdl::Draw).then_some(distance.unsigned_abs());
+        Some(Rank {
+            order: distance.signum() * (CERTAIN - urgency),
+            verdict: Some(TablebaseVerdict { outcome, plies_to_zeroing }),
+        })
+    }
+
+    /// The same from the result tables alone, which take the halfmove clock to be zero.
+    pub(crate) fn rank_by_result(&self, position: &Position, history: &History, mv: Move) -> Option<Rank> {
+        let (prober, child) = (self.prober_for(position, i32::MAX)?, position.play_unchecked(mv));
+        let is_claimed = self.is_claimed(history, &child) && !child.is_checkmate();
+        let distance = if is_claimed { 0 } else { -prober.distance_on_arrival(&child)? };
+        let outcome = self.result(distance, history::MOST_PLIES_LEFT as i32);
+        let is_sure = outcome == Wdl::Draw || !self.obeys_fifty_move_rule || child.halfmove_clock() <= 1;
+        let verdict = is_sure.then_some(TablebaseVerdict { outcome, plies_to_zeroing: None });
+        Some(Rank { order: distance.signum() * (CERTAIN - distance.abs()), verdict })
+    }
+
+    fn is_claimed(&self, history: &History, child: &Position) -> bool {
+        history.times_seen(child) >= 2 || (self.obeys_fifty_move_rule && history::plies_left(child) == 0)
     }
 
     /// Plies, counting this move, until the capture, pawn move or mate that keeps its result: positive for a
@@ -143,9 +192,7 @@ impl Tablebases {
             1
         } else if child.halfmove_clock() == 0 {
             -prober.distance_on_arrival(&child)?
-        } else if history.times_seen(&child) >= 2
-            || (self.obeys_fifty_move_rule && history::plies_left(&child) == 0)
-        {
+        } else if self.is_claimed(history, &child) {
             0
         } else {
             let distance = -prober.distance_to_zeroing(&child)?;
@@ -177,6 +224,41 @@ fn split_folders(list: &str) -> Vec<PathBuf> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    #[cfg(feature = "syzygy")]
+    #[cfg_attr(not(test_data), ignore = "needs TABIYA_TEST_DATA")]
+    fn the_known_endings_agree_with_the_tables() {
+        use tabiya_rules::{Color, Piece, Role, Setup, Square};
+
+        let mut tables = Tablebases::default();
+        tables.open(&format!("{}/syzygy", std::env::var("TABIYA_TEST_DATA").unwrap()));
+        let mut rng = fastrand::Rng::with_seed(13);
+        for extra in [None, Some(Role::Bishop), Some(Role::Pawn)] {
+            let mut draws = 0;
+            // Every placement of king and pawn against king, and some with one more piece.
+            for index in 0..1 << 19 {
+                let (mut setup, attacker) = (Setup::default(), Color::ALL[rng.usize(..2)]);
+                let square = |shift: usize| Square::ALL[index >> shift & 63].relative_to(attacker);
+                setup.board[rng.choice(Square::ALL).unwrap()] = extra.map(|role| Piece::new(attacker, role));
+                for (shift, color, role) in
+                    [(0, attacker, Role::Pawn), (6, attacker, Role::King), (12, !attacker, Role::King)]
+                {
+                    setup.board[square(shift)] = Some(Piece::new(color, role));
+                }
+                setup.side_to_move = if index >> 18 == 0 { attacker } else { !attacker };
+                let Ok(position) = setup.build() else { continue };
+                let is_known = crate::eval::endings::is_known_draw(&position);
+                if is_known || (extra.is_none() && position.occupied().count() == 3) {
+                    assert_eq!(tables.probe_in_tree(&position, 1) == Some(Wdl::Draw), is_known, "{position}");
+                    draws += usize::from(
+                        is_known && position.occupied().count() == 3 + u32::from(extra.is_some()),
+                    );
+                }
+            }
+            assert!(draws > 300, "{extra:?}: {draws}");
+        }
+    }
 
     #[test]
     fn drive_letters_and_spaces_survive_splitting() {

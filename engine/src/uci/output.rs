@@ -91,10 +91,10 @@ impl Printer {
         for (line, rank) in report.lines.iter().zip(1..) {
             let moves: Vec<_> = line.moves.iter().map(|mv| mv.to_uci(self.variant)).collect();
             out.send(format_args!(
-                "info depth {depth} seldepth {} multipv {rank} {} nodes {nodes} nps {speed} hashfull {table_per_mille} \
+                "info depth {depth} seldepth {} multipv {rank}{} nodes {nodes} nps {speed} hashfull {table_per_mille} \
                  tbhits {tablebase_hits} time {time} pv {}",
                 line.selective_depth,
-                self.score(line),
+                if report.has_score() { format!(" {}", self.score(line)) } else { String::new() },
                 moves.join(" "),
             ));
         }

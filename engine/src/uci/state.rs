@@ -125,6 +125,7 @@ impl State {
             .signals(signals)
             .since(started);
         let report = self.engine.search_with(game, request, |progress| printer.follow(&self.out, progress));
+        self.engine.tablebases().take_faults().into_iter().for_each(|fault| self.out.error(fault));
         Answer { printer, report }
     }
 

@@ -5,7 +5,7 @@ use std::hash::{BuildHasherDefault, Hasher};
 use std::rc::Rc;
 
 use super::reach::{flood, step};
-use super::{Liveness, is_blocked};
+use super::{Liveness, is_blocked, lacks_material};
 use crate::{Color, Move, MoveList, MoveSet, Position, Role};
 
 /// An open position is a strong sign that no proof will come, so it uses up this much of the budget.
@@ -49,8 +49,9 @@ impl Waiting {
     }
 }
 
-pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
-    if is_closed(root) {
+/// Whether any of `winners` can give mate.
+pub(super) fn explore(root: &Position, winners: &[Color], budget: usize) -> Liveness {
+    if !root.is_checkmate() && is_closed(root, winners) {
         return Liveness::Dead;
     }
     let mut visited = HashSet::<u64, BuildHasherDefault<KeyHasher>>::from_iter([root.key()]);
@@ -60,7 +61,7 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
     let (mut spent, mut moves) = (0, MoveList::new());
     while let Some(position) = waiting.pop_front().map(Waiting::position) {
         position.generate(MoveSet::All, &mut moves);
-        if moves.is_empty() && position.in_check() {
+        if moves.is_empty() && position.in_check() && winners.contains(&!position.side_to_move()) {
             return Liveness::Alive;
         }
         spent += moves.len() + OPEN_POSITION_COST * usize::from(is_open(&position, moves.len()));
@@ -76,7 +77,7 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
             // Other moves can be taken back, so they leave the analysis as it was.
             if child.halfmove_clock() == 0 || position.in_check() || position.en_passant().is_some() {
                 spent += ANALYSIS_COST;
-                if !is_closed(&child) {
+                if !is_closed(&child, winners) {
                     waiting.push_front(entry);
                 }
             } else {
@@ -87,8 +88,8 @@ pub(super) fn explore(root: &Position, budget: usize) -> Liveness {
     Liveness::Dead
 }
 
-fn is_closed(position: &Position) -> bool {
-    position.has_insufficient_material() || is_blocked(position)
+fn is_closed(position: &Position, winners: &[Color]) -> bool {
+    winners.iter().all(|&winner| lacks_material(position, winner)) || is_blocked(position, winners)
 }
 
 /// Whether both sides are free to move, and no pawn shuts a heavy piece out or there are no pawns at all.

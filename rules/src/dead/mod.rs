@@ -1,4 +1,4 @@
-//! Dead positions: those from which no sequence of legal moves gives checkmate.
+//! Who can still give mate, with the other side's help. A position in which neither can is *dead*.
 //!
 //! The prover never calls a live position dead. It tries the material, then what the pieces can ever reach,
 //! then an exhaustive search, after Miguel Ambrona's "A Practical Algorithm for Chess Unwinnability". Its
@@ -18,7 +18,7 @@ mod helpmate;
 mod mating_net;
 mod reach;
 
-use crate::{Color, Position, Role};
+use crate::{Bitboard, Color, Move, Position, Role};
 
 /// The budget that [`Game`](crate::Game) gives the prover.
 pub const DEFAULT_BUDGET: usize = 1_000_000;
@@ -36,7 +36,7 @@ pub enum Liveness {
 
 /// Tries to prove the position dead or alive, visiting about `budget` positions at most for each.
 pub fn prove(position: &Position, budget: usize) -> Liveness {
-    match exhaust::explore(position, budget) {
+    match exhaust::explore(position, &Color::ALL, budget) {
         Liveness::Unknown if helpmate::stumble_on(position, budget) => Liveness::Alive,
         verdict => verdict,
     }
@@ -44,7 +44,44 @@ pub fn prove(position: &Position, budget: usize) -> Liveness {
 
 /// Whether [`prove`] would answer `Dead`. It takes microseconds for an ordinary position.
 pub fn is_dead(position: &Position, budget: usize) -> bool {
-    exhaust::explore(position, budget) == Liveness::Dead
+    exhaust::explore(position, &Color::ALL, budget) == Liveness::Dead
+}
+
+/// Whether it is proved that no sequence of legal moves lets `color` give mate. This decides a game that the other
+/// side loses on time or resigns.
+///
+/// ```
+/// use tabiya_rules::{Color, Position, dead};
+///
+/// let position: Position = "7k/8/8/8/8/8/1q6/6NK w".parse()?;
+/// assert!(dead::cannot_mate(&position, Color::White, dead::DEFAULT_BUDGET));
+/// assert!(dead::find_mate(&position, Color::Black, dead::DEFAULT_BUDGET).is_some());
+/// # Ok::<(), tabiya_rules::FenError>(())
+/// ```
+pub fn cannot_mate(position: &Position, color: Color, budget: usize) -> bool {
+    exhaust::explore(position, &[color], budget) == Liveness::Dead
+}
+
+/// Legal moves that end with `color` giving mate, if some are found among about `budget` positions. They need not
+/// be the fewest.
+pub fn find_mate(position: &Position, color: Color, budget: usize) -> Option<Vec<Move>> {
+    helpmate::steer_towards(position, color, budget)
+}
+
+/// A lone knight mates only with the help of a piece that cannot take it, and bishops of one colour only with that
+/// of a piece that cannot come between.
+fn lacks_material(position: &Position, color: Color) -> bool {
+    let army = |color| position.by_color(color) & !position.by_role(Role::King);
+    let (ours, theirs, knights) = (army(color), army(!color), position.by_role(Role::Knight));
+    let is_within = |pieces: Bitboard, set: Bitboard| (pieces & !set).is_empty();
+    let only_bishops_on = |squares: Bitboard| {
+        let bishops = position.by_role(Role::Bishop) & squares;
+        is_within(ours, bishops) && is_within(theirs, bishops | position.straight_sliders())
+    };
+    ours.is_empty()
+        || (!ours.several() && is_within(ours, knights) && is_within(theirs, position.by_role(Role::Queen)))
+        || only_bishops_on(Bitboard::DARK)
+        || only_bishops_on(!Bitboard::DARK)
 }
 
 /// Whether the position is dead by its material, or behind a wall of pawns that all block each other.
@@ -58,11 +95,11 @@ pub fn is_evident(position: &Position) -> bool {
     let ahead = |color| position.pieces(color, Role::Pawn).forward(color);
     ((ahead(Color::White) | ahead(Color::Black)) & !pawns).is_empty()
         && pawns.count() >= 6
-        && is_blocked(position)
+        && is_blocked(position, &Color::ALL)
 }
 
 #[inline(never)]
-fn is_blocked(position: &Position) -> bool {
+fn is_blocked(position: &Position, winners: &[Color]) -> bool {
     reach::Reach::of(position)
-        .is_some_and(|reach| !Color::ALL.into_iter().any(|victim| mating_net::may_exist(&reach, victim)))
+        .is_some_and(|reach| !winners.iter().any(|&winner| mating_net::may_exist(&reach, !winner)))
 }

@@ -34,13 +34,19 @@ pub enum Ending {
     Agreement,
     /// This side has won, because the other has resigned.
     Resignation(Color),
+    /// This side has won, because the other has run out of time.
+    OutOfTime(Color),
+    /// A draw: this side cannot mate, and the other has resigned.
+    DrawnResignation(Color),
+    /// A draw: this side cannot mate, and the other has run out of time.
+    DrawnOutOfTime(Color),
 }
 
 impl Ending {
     /// The winner, or `None` for a draw.
     pub fn winner(self) -> Option<Color> {
         match self {
-            Self::Checkmate(winner) | Self::Resignation(winner) => Some(winner),
+            Self::Checkmate(winner) | Self::Resignation(winner) | Self::OutOfTime(winner) => Some(winner),
             _ => None,
         }
     }
@@ -88,6 +94,13 @@ impl fmt::Display for Ending {
             Self::Claimed(claim) => write!(f, "drawn by {claim}"),
             Self::Agreement => f.write_str("drawn by agreement"),
             Self::Resignation(winner) => write!(f, "{winner} wins by resignation"),
+            Self::OutOfTime(winner) => write!(f, "{winner} wins on time"),
+            Self::DrawnResignation(side) => {
+                write!(f, "drawn despite {}'s resignation, since {side} cannot mate", !side)
+            }
+            Self::DrawnOutOfTime(side) => {
+                write!(f, "drawn although {} ran out of time, since {side} cannot mate", !side)
+            }
         }
     }
 }

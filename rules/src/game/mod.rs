@@ -6,7 +6,7 @@ pub use ending::{Claim, Ending, GameError};
 
 use once_cell::sync::OnceCell;
 
-use crate::{Color, Move, Position, dead};
+use crate::{Color, Move, Position, Rank, dead};
 
 /// A game of any length, which knows every way in which it can end.
 ///
@@ -215,13 +215,38 @@ impl Game {
         self.draw_offer.take_if(|offerer| *offerer != color).map(drop).ok_or(GameError::NoOffer)
     }
 
-    /// `color` resigns.
+    /// Whether both sides have moved, as they must before a draw is agreed. [`Self::accept_draw`] leaves this to
+    /// its caller.
+    pub fn may_agree_draw(&self) -> bool {
+        let at_home =
+            self.position.by_color(Color::Black) & (Rank::Seventh.bitboard() | Rank::Eighth.bitboard());
+        self.position.fullmove_number() > 1 || at_home.count() < 16
+    }
+
+    /// Whether it is proved that `color` can never give mate, on the [prover's](crate::dead) default budget.
+    pub fn cannot_mate(&self, color: Color) -> bool {
+        self.is_dead.get() == Some(&true) || dead::cannot_mate(&self.position, color, dead::DEFAULT_BUDGET)
+    }
+
+    /// `color` resigns, which is a draw if the opponent [cannot mate](Self::cannot_mate).
     ///
     /// # Errors
     /// If the game is over.
     pub fn resign(&mut self, color: Color) -> Result<(), GameError> {
+        self.give_up(color, Ending::Resignation(!color), Ending::DrawnResignation(!color))
+    }
+
+    /// `color` runs out of time, which is a draw if the opponent [cannot mate](Self::cannot_mate).
+    ///
+    /// # Errors
+    /// If the game is over.
+    pub fn run_out_of_time(&mut self, color: Color) -> Result<(), GameError> {
+        self.give_up(color, Ending::OutOfTime(!color), Ending::DrawnOutOfTime(!color))
+    }
+
+    fn give_up(&mut self, color: Color, loss: Ending, draw: Ending) -> Result<(), GameError> {
         self.check_ongoing()?;
-        self.declared = Some(Ending::Resignation(!color));
+        self.declared = Some(if self.cannot_mate(!color) { draw } else { loss });
         Ok(())
     }
 

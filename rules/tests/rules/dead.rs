@@ -33,7 +33,7 @@ fn walled_position(rng: &mut Rng) -> Option<Position> {
 }
 
 /// Random play on an independent move generator, trying every move along the way for mate.
-fn finds_helpmate(position: &Position, rng: &mut Rng) -> bool {
+fn finds_helpmate(position: &Position, winners: &[Color], rng: &mut Rng) -> bool {
     let start = position.to_string().parse::<Fen>().unwrap().into_position::<Chess>(CastlingMode::Standard);
     let start = start
         .map_or_else(
@@ -47,8 +47,10 @@ fn finds_helpmate(position: &Position, rng: &mut Rng) -> bool {
         .unwrap();
     (0..6).any(|_| {
         let next = |at: &Chess| at.clone().play(rng.choice(at.legal_moves())?).ok();
-        let mates_in_one =
-            |at: Chess| at.legal_moves().into_iter().any(|mv| at.clone().play(mv).unwrap().is_checkmate());
+        let may_win = |at: &Chess| winners.contains(&Color::ALL[usize::from(at.turn().is_black())]);
+        let mates_in_one = |at: Chess| {
+            may_win(&at) && at.legal_moves().into_iter().any(|mv| at.clone().play(mv).unwrap().is_checkmate())
+        };
         std::iter::successors(Some(start.clone()), next).take(250).any(mates_in_one)
     })
 }
@@ -60,14 +62,38 @@ fn no_helpmate_is_found_from_a_position_called_dead() {
     for _ in 0..5000 {
         let Some(position) = walled_position(&mut rng) else { continue };
         if dead::is_evident(&position) || dead::is_dead(&position, 30_000) {
-            assert!(!finds_helpmate(&position, &mut rng), "{position}");
+            assert!(!finds_helpmate(&position, &Color::ALL, &mut rng), "{position}");
             dead += 1;
         } else if caught_alive < 200 {
-            caught_alive += usize::from(finds_helpmate(&position, &mut rng));
+            caught_alive += usize::from(finds_helpmate(&position, &Color::ALL, &mut rng));
         }
     }
     // Otherwise the generator or the helpmate hunt would be too weak to show anything.
     assert!(dead > 150 && caught_alive == 200, "{dead} dead, {caught_alive} alive");
+}
+
+#[test]
+fn no_side_that_is_said_to_have_no_mate_finds_one_and_every_line_found_is_one() {
+    let (mut rng, mut one_sided, mut lines) = (Rng::with_seed(8), 0, 0);
+    for _ in 0..1500 {
+        let Some(position) = walled_position(&mut rng) else { continue };
+        let cannot = Color::ALL.map(|color| dead::cannot_mate(&position, color, 10_000));
+        for color in Color::ALL.into_iter().filter(|&color| !cannot[!color]) {
+            let line = dead::find_mate(&position, color, 1000);
+            if cannot[color] {
+                assert!(
+                    line.is_none() && !finds_helpmate(&position, &[color], &mut rng),
+                    "{color}: {position}"
+                );
+                one_sided += 1;
+            } else if let Some(line) = line {
+                let end = line.iter().try_fold(position.clone(), |at, &mv| at.play(mv)).unwrap();
+                assert!(end.is_checkmate() && end.side_to_move() != color, "{position}");
+                lines += 1;
+            }
+        }
+    }
+    assert!(one_sided > 15 && lines > 50, "{one_sided} one-sided, {lines} lines");
 }
 
 #[test]

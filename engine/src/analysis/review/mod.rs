@@ -1,11 +1,14 @@
 //! Searching every position of a game, and judging each move by what it gave away.
 
+mod ruling;
+
 use tabiya_rules::pgn::Record;
 use tabiya_rules::{Claim, Color, Game, Move, Position};
 
 use crate::engine::Engine;
 use crate::score::Score;
 use crate::search::Request;
+pub use ruling::Ruling;
 
 /// The slope of the curve from centipawns to a person's winning chances. Engines convert an edge far more
 /// surely, so their own curve would call every slip a blunder.
@@ -75,6 +78,8 @@ impl Judgement {
 pub struct Review {
     /// One for each move of the main line.
     pub moves: Vec<Judgement>,
+    /// How the game really ended, if the Laws overturn its recorded result.
+    pub ruling: Option<Ruling>,
 }
 
 impl Review {
@@ -157,6 +162,7 @@ impl Engine {
         self.clear();
         let (mut game, mut judgements) = (Game::new(record.start.clone()), Vec::new());
         let mut before = assess(self, &game, &request);
+        let mut games = vec![game.clone()];
         for (index, node) in record.line.nodes.iter().enumerate() {
             match node.mv {
                 Some(mv) => game.play_on(mv).ok()?,
@@ -170,9 +176,10 @@ impl Engine {
                 index + 1 == record.line.nodes.len() && matches!(record.result, "1/2-1/2" | "*");
             judgements.push(judge(&before, node.mv, &after, ends_in_a_draw));
             before = after;
+            games.push(game.clone());
             advance();
         }
-        Some(Review { moves: judgements })
+        Some(Review { moves: judgements, ruling: ruling::find(record, &games) })
     }
 }
 

@@ -50,7 +50,9 @@ pub(super) fn run<T: Send + 'static, R: Send + 'static>(
         std::thread::Builder::new().spawn(move || {
             while let Some(item) = take() {
                 // A failed send means that the reader has gone, which the next `take` finds too.
-                let _ = reply.send(work(&mut engine, item));
+                let result = work(&mut engine, item);
+                terminal::warn_of_tables(&mut engine);
+                let _ = reply.send(result);
             }
         })?;
     }

@@ -88,7 +88,9 @@ impl Table {
         if self.strength.is_some() {
             self.engine.clear();
         }
-        self.engine.search(&self.game, Request::new(self.limits).strength(strength))
+        let report = self.engine.search(&self.game, Request::new(self.limits).strength(strength));
+        terminal::warn_of_tables(&mut self.engine);
+        report
     }
 
     fn verdict(&self) -> String {
@@ -165,6 +167,9 @@ impl Table {
     }
 
     fn offer_draw(&mut self) -> Reply {
+        if !self.game.may_agree_draw() {
+            return Err("no draw can be agreed before both sides have moved".into());
+        }
         self.game.offer_draw(self.human)?;
         let its_score: Score = -self.think(self.strength).score();
         if its_score <= Score::DRAW {

@@ -1,12 +1,15 @@
 //! Habits at a terminal: boards, progress bars and messages on stderr.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::sync::Mutex;
 use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Style};
 use indicatif::{ProgressBar, ProgressStyle};
+use tabiya::Engine;
 use tabiya::rules::{Bitboard, Color, Piece, Position, Square, diagram};
 
 const LIGHT: Ansi256Color = Ansi256Color(180);
@@ -16,6 +19,16 @@ const INK: [Ansi256Color; 2] = [Ansi256Color(231), Ansi256Color(16)];
 /// Writes a line to stderr. If that is closed, there is nobody left to tell.
 pub(super) fn tell(message: impl Display) {
     let _ = writeln!(io::stderr(), "{}", harmless_lines(&message.to_string()));
+}
+
+/// Tells of each fault in the tablebases once, however many engines meet it.
+pub(super) fn warn_of_tables(engine: &mut Engine) {
+    static TOLD: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    for fault in engine.tablebases().take_faults() {
+        if TOLD.lock().is_ok_and(|mut told| told.insert(fault.to_string())) {
+            tell(format_args!("warning: {fault}"));
+        }
+    }
 }
 
 /// The user's text with nothing left in it that a terminal would obey.

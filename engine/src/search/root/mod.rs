@@ -2,6 +2,7 @@
 //! It drives `tree` and `proof` on one thread, and knows nothing of the others.
 
 mod aspiration;
+mod certainty;
 mod deepening;
 mod first_ply;
 mod moves;

@@ -7,7 +7,7 @@ use tabiya_rules::{Game, Move};
 use crate::history::playable_prefix;
 use crate::score::Score;
 use crate::search::report::Line;
-use crate::tablebase::Rank;
+use crate::tablebase::{Rank, TablebaseVerdict};
 
 #[derive(Clone)]
 pub(crate) struct RootMove {
@@ -61,9 +61,13 @@ impl RootMove {
             _ => {}
         }
         if line.score.plies_to_mate().is_none() {
-            line.score = self.rank.map_or(line.score, |rank| rank.score);
+            line.score = self.verdict().map_or(line.score, TablebaseVerdict::score);
         }
         Some(line)
+    }
+
+    pub(crate) fn verdict(&self) -> Option<TablebaseVerdict> {
+        self.rank?.verdict
     }
 
     fn order(&self) -> Option<i32> {
@@ -76,6 +80,8 @@ impl RootMove {
 pub(crate) struct RootMoves {
     pub moves: Vec<RootMove>,
     pub line: usize,
+    /// Whether the distance tables have ranked them.
+    pub has_distances: bool,
     has_every_move: bool,
 }
 
@@ -85,6 +91,7 @@ impl RootMoves {
             has_every_move: moves.iter().filter(|root_move| root_move.rank.is_none()).count() == legal_moves,
             moves,
             line: 0,
+            has_distances: false,
         }
     }
 

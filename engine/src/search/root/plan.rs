@@ -5,10 +5,10 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tabiya_rules::Game;
 
+use super::certainty::{self, Hopeless};
 use super::moves::RootMoves;
 use super::preparation;
 use super::time::Budget;
-use crate::history;
 use crate::platform::Stopwatch;
 use crate::score::Score;
 use crate::search::report::{Line, Report};
@@ -25,6 +25,7 @@ pub(crate) struct Plan {
     pub table: Arc<Table>,
     pub tablebases_in_tree: Option<Tablebases>,
     pub root_moves: RootMoves,
+    hopeless: Hopeless,
 }
 
 impl Plan {
@@ -43,15 +44,17 @@ impl Plan {
                 .limits
                 .nodes
                 .into_iter()
-                .chain(request.strength.map(|level| level.nodes()))
+                .chain(request.strength.map(|level| level.nodes(game.position())))
                 .min(),
             nodes: 0.into(),
             tablebase_hits: (ranked as u64).into(),
             is_finished: false.into(),
         };
-        // Once the root moves are ranked, probing further would only hide the way to mate.
-        let tablebases_in_tree = tablebases.filter(|_| ranked == 0).cloned();
-        Self { game: game.clone(), request, budget, meter, table, tablebases_in_tree, root_moves }
+        // Once the root moves are ranked by distance, probing further would only hide the way to mate.
+        let tablebases_in_tree = tablebases.filter(|_| !root_moves.has_distances).cloned();
+        let hopeless =
+            certainty::hopeless_at_root(game, preparation::who_cannot_mate(game, &request, &budget));
+        Self { game: game.clone(), request, budget, meter, table, tablebases_in_tree, root_moves, hopeless }
     }
 
     /// The result when not even the first iteration was finished, or there is no move to search.
@@ -63,9 +66,10 @@ impl Plan {
 
     /// The report as the caller gets it.
     pub(crate) fn dress(&self, mut report: Report) -> Report {
-        for line in report.lines.iter_mut().filter(|line| !line.moves.is_empty()) {
-            line.score = history::shown_at_root(&self.game, line.score);
-            line.chances = line.score.into();
+        for line in &mut report.lines {
+            let root_move =
+                self.root_moves.moves.iter().find(|root_move| line.moves.first() == Some(&root_move.mv));
+            certainty::apply(line, &self.game, root_move, self.hopeless);
         }
         report.nodes = self.meter.nodes.load(Relaxed);
         report.elapsed = self.meter.started.elapsed();

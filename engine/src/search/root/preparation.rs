@@ -1,13 +1,13 @@
 //! Before the search: which root moves compete, and what the prover and the tablebases know about them.
 
-use tabiya_rules::{Game, Position, dead};
+use tabiya_rules::{Color, Game, Move, Position, dead};
 
 use super::moves::{RootMove, RootMoves};
 use super::time::Budget;
 use crate::history::History;
 use crate::platform;
 use crate::search::request::Request;
-use crate::tablebase::Tablebases;
+use crate::tablebase::{Rank, Tablebases};
 
 /// Positions that the prover may visit for each millisecond of the search: a few percent of it.
 const PROVER_POSITIONS_PER_MILLISECOND: u128 = 200;
@@ -26,27 +26,39 @@ pub(crate) fn root_moves(
 ) -> RootMoves {
     let position = game.position();
     let legal = position.legal_moves();
-    let is_open_to_all = !legal.iter().any(|mv| request.only.contains(mv));
-    let wanted = legal.iter().filter(|mv| is_open_to_all || request.only.contains(mv));
+    let is_free = request.only.is_empty() && request.lines == 1;
+    let from_book = request.strength.filter(|_| is_free).and_then(|strength| strength.book_move(position));
+    let only = from_book.as_ref().map_or(&request.only[..], std::slice::from_ref);
+    let is_open_to_all = !legal.iter().any(|mv| only.contains(mv));
+    let wanted = legal.iter().filter(|mv| is_open_to_all || only.contains(mv));
     let mut moves: Vec<_> = wanted.copied().map(RootMove::new).collect();
     mark_dead_ends(game, request, budget, &mut moves);
-    if let Some(tablebases) = tablebases {
-        rank(game, request, budget, tablebases, &mut moves);
-    }
+    let has_distances =
+        tablebases.is_some_and(|tablebases| rank(game, request, budget, tablebases, &mut moves));
     let mut root_moves = RootMoves::new(moves, legal.len());
+    root_moves.has_distances = has_distances;
     root_moves.sort_open_moves();
     root_moves
 }
 
-/// Half the prover's budget goes to the root, and the other half is shared among its moves.
-fn mark_dead_ends(game: &Game, request: &Request, budget: &Budget, moves: &mut [RootMove]) {
+fn prover_budget(request: &Request, budget: &Budget) -> usize {
     let by_time = budget
         .soft
         .or(budget.hard)
         .map(|time| time.as_millis().saturating_mul(PROVER_POSITIONS_PER_MILLISECOND));
     let by_nodes = request.limits.nodes.map(|nodes| nodes.saturating_mul(PROVER_POSITIONS_PER_NODE).into());
-    let half =
-        by_time.into_iter().chain(by_nodes).fold(2 * MOST_PROVER_POSITIONS as u128, u128::min) as usize / 2;
+    by_time.into_iter().chain(by_nodes).fold(2 * MOST_PROVER_POSITIONS as u128, u128::min) as usize
+}
+
+/// For each side, whether it is proved never to mate. Only what is shown depends on it, so a clock gives it no time.
+pub(super) fn who_cannot_mate(game: &Game, request: &Request, budget: &Budget) -> [bool; 2] {
+    let positions = if request.limits.clock.is_some() { 0 } else { prover_budget(request, budget) / 4 };
+    Color::ALL.map(|color| dead::cannot_mate(game.position(), color, positions))
+}
+
+/// Half the prover's budget goes to the root, and the other half is shared among its moves.
+fn mark_dead_ends(game: &Game, request: &Request, budget: &Budget, moves: &mut [RootMove]) {
+    let half = prover_budget(request, budget) / 2;
     let is_dead = |position: &Position, positions: usize| {
         platform::let_host_run();
         positions >= LEAST_PROVER_POSITIONS
@@ -61,17 +73,29 @@ fn mark_dead_ends(game: &Game, request: &Request, budget: &Budget, moves: &mut [
     }
 }
 
-/// Ranks every move or none: a table may be missing, or on a disk too slow for the clock.
-fn rank(game: &Game, request: &Request, budget: &Budget, tablebases: &Tablebases, moves: &mut [RootMove]) {
+/// Ranks every move or none: a table may be missing, or on a disk too slow for the clock. Says whether
+/// the ranks rest on distances.
+fn rank(
+    game: &Game,
+    request: &Request,
+    budget: &Budget,
+    tablebases: &Tablebases,
+    moves: &mut [RootMove],
+) -> bool {
     let deadline = budget.hard.filter(|_| request.limits.clock.is_some() && !request.signals.is_pondering());
     let history = History::new(game);
-    let rank_in_time = |root_move: &RootMove| {
+    let rank_all = |rank: fn(&Tablebases, &Position, &History, Move) -> Option<Rank>| {
         let is_late =
-            deadline.zip(request.started).is_some_and(|(deadline, started)| started.elapsed() >= deadline);
-        if is_late { None } else { tablebases.rank_root_move(game.position(), &history, root_move.mv) }
+            || deadline.zip(request.started).is_some_and(|(deadline, started)| started.elapsed() >= deadline);
+        let rank_in_time =
+            |mv| if is_late() { None } else { rank(tablebases, game.position(), &history, mv) };
+        moves.iter().map(|root_move| rank_in_time(root_move.mv)).collect::<Option<Vec<_>>>()
     };
-    let ranks: Option<Vec<_>> = moves.iter().map(rank_in_time).collect();
+    let by_distance = rank_all(Tablebases::rank_root_move);
+    let has_distances = by_distance.is_some();
+    let ranks = by_distance.or_else(|| rank_all(Tablebases::rank_by_result));
     for (root_move, rank) in moves.iter_mut().zip(ranks.unwrap_or_default()) {
         root_move.rank = Some(rank);
     }
+    has_distances
 }

@@ -3,7 +3,7 @@
 use tabiya_rules::{Color, Position, Role};
 
 use super::correction::{Corrections, LastMoves};
-use crate::eval::is_known_win;
+use crate::eval::endings::is_known_win;
 use crate::params;
 use crate::score::Score;
 use crate::search::order::exchange;

@@ -6,7 +6,7 @@ use tabiya_rules::Move;
 use super::correction::{Corrections, LastMoves};
 use super::node::Node;
 use super::stack::Frame;
-use crate::eval::is_known_win;
+use crate::eval::endings::is_known_win;
 use crate::params;
 use crate::score::{Bound, Score};
 use crate::search::order::histories::{Histories, Played, Surroundings};

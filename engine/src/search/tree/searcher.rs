@@ -5,7 +5,7 @@ use tabiya_rules::{Game, Position, Role};
 use super::adjustment::Optimism;
 use super::learning::Learnt;
 use super::stack::{Stack, Variations};
-use crate::eval::{Evaluator, network::Network};
+use crate::eval::{Evaluator, endings, network::Network};
 use crate::history::{self, History};
 use crate::platform::{cpu::Cpu, memory::LargeBox};
 use crate::score::Score;
@@ -143,7 +143,9 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub(crate) fn raw_eval(&mut self, position: &Position) -> Score {
         let eval = self.evaluator.evaluate(position);
-        self.handicap.map_or(eval, |handicap| handicap.misjudge(position, eval))
+        self.handicap
+            .filter(|_| !endings::is_known_win(position, eval))
+            .map_or(eval, |handicap| handicap.misjudge(position, eval))
     }
 }
 

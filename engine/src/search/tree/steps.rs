@@ -6,6 +6,7 @@ use super::move_loop::Outcome;
 use super::node::{Evaluation, Kind, Node, Query, trusts_table};
 use super::searcher::Searcher;
 use super::{adjustment, extensions, pruning};
+use crate::eval::endings;
 use crate::params;
 use crate::score::{Bound, MAX_PLY, Score};
 use crate::search::order::threats::Threats;
@@ -82,7 +83,9 @@ impl Searcher<'_> {
         }
         Ok(if let Some(score) = self.history.verdict(position, ply) {
             Some(score)
-        } else if beta <= Score::DRAW && self.history.can_repeat(position, ply) {
+        } else if endings::is_known_draw(position)
+            || (beta <= Score::DRAW && self.history.can_repeat(position, ply))
+        {
             Some(Score::DRAW)
         } else if alpha >= Score::mate_in(ply + 1) {
             Some(alpha)

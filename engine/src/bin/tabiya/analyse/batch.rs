@@ -119,11 +119,15 @@ fn describe(game: &Game, report: &Report, label: &str) -> String {
     if report.best_move().is_none() {
         return format!("{label}{}", text::standing(game));
     }
+    if !report.has_score() {
+        return format!("{label}{}", text::NO_RESULT);
+    }
     let row = |line: &tabiya::Line| {
         format!(
-            "{:>7}  {}",
+            "{:>7}  {}{}",
             line.score.for_white(position.side_to_move()),
-            text::numbered(position, &line.moves)
+            text::numbered(position, &line.moves),
+            line.tablebase.map_or(String::new(), |_| text::grounds(game, line))
         )
     };
     let rows: Vec<_> = report.lines.iter().map(row).collect();

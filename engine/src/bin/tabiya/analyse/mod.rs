@@ -73,5 +73,11 @@ fn to_json(game: &Game, report: &Report, variant: Variant) -> Value {
     object["depth"] = json!(report.depth);
     object["nodes"] = json!(report.nodes);
     object["lines"] = report.lines.iter().map(|line| json::line(game, line, variant)).collect();
+    object["tablebase"] = json!(report.lines.first().map(json::tablebase));
+    if !report.has_score() {
+        for field in ["score", "wdl", "draw"] {
+            object["lines"][0][field] = Value::Null;
+        }
+    }
     object
 }

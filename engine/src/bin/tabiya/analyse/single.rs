@@ -31,6 +31,7 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         }
     });
     bar.finish_and_clear();
+    terminal::warn_of_tables(&mut engine);
 
     if options.json {
         let variant = json::variant_for(&game, options.position.variant());
@@ -75,8 +76,11 @@ fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()
         return Ok(());
     }
     writeln!(out)?;
+    if !report.has_score() {
+        return writeln!(out, "{}", text::NO_RESULT);
+    }
     for line in &report.lines {
-        let rule = line.drawing_rule(game).map(|rule| format!("  ({rule})")).unwrap_or_default();
+        let rule = text::grounds(game, line);
         let (score, moves) =
             (line.score.for_white(position.side_to_move()), text::numbered(position, &line.moves));
         writeln!(out, "{bold}{score:>7}{bold:#}  {moves}{rule}")?;

@@ -34,7 +34,10 @@ pub(super) fn annotate(record: &mut Record, review: &Review) {
 
 fn add_notes(node: &mut Node, judgement: &Judgement) {
     let has_eval = node.comments.iter().any(|comment| comment.contains(EVAL));
-    let score = judgement.score_after.to_string().replace('+', "");
+    let score = judgement.score_after;
+    let score = score
+        .centipawns()
+        .map_or(score.to_string(), |centipawns| format!("{:.2}", f64::from(centipawns) / 100.0));
     let mut note = format!("{} {score}]", if has_eval { SECOND_EVAL } else { EVAL });
     if let Some(remark) = judgement.remark() {
         // The annotator's own verdict on the move stands.

@@ -4,8 +4,8 @@ use serde_json::{Map, Value, json};
 use tabiya::rules::pgn::Record;
 use tabiya::rules::{Color, Variant};
 
+use crate::show::json;
 use crate::show::review::{MARKS, MarkWords};
-use crate::show::{json, text};
 use crate::terminal;
 use tabiya::{Judgement, Mark, Review};
 
@@ -68,15 +68,16 @@ pub(super) fn to_json(number: usize, record: &Record, review: &Review) -> Value 
     let moves: Vec<_> =
         review.moves.iter().map(|judgement| move_to_json(judgement, record.start.variant())).collect();
     json!({
-        "game": number,
-        "tags": tags,
-        "fen": record.start.to_string(),
-        "result": record.result,
-        "white": side(Color::White),
-        "black": side(Color::Black),
-        "moves": moves,
-        "warnings": warnings,
-    })
+           "game": number,
+           "tags": tags,
+           "fen": record.start.to_string(),
+           "result": record.result,
+           "white": side(Color::White),
+           "black": side(Color::Black),
+           "moves": moves,
+           "warnings": warnings,
+    "ruling": review.ruling.map(|ruling| json!({ "result": ruling.ending.result(), "reason": json::status(Some(ruling.ending)), "ply": ruling.ply })),
+       })
 }
 
 fn move_to_json(judgement: &Judgement, variant: Variant) -> Value {
@@ -87,7 +88,7 @@ fn move_to_json(judgement: &Judgement, variant: Variant) -> Value {
         "score": json::score(judgement.score_after),
         "loss": (judgement.loss * 10.0).round() / 10.0,
         "mark": judgement.mark.map(Mark::symbol),
-        "best": { "pv": json::moves(&judgement.best_line, variant), "san": text::sans(position, &judgement.best_line) },
+        "best": json::variation(position, &judgement.best_line, variant),
         "missed_mate": judgement.missed_mate,
         "missed_claim": judgement.missed_claim.map(json::claim),
     })

@@ -1,6 +1,7 @@
 //! Lines, scores and rules in words.
 
 use tabiya::rules::{Claim, Color, Ending, Game, Move, Position, dead};
+use tabiya::{Line, Wdl};
 
 /// Each move in SAN, with the position in which it is played.
 fn walk(start: &Position, moves: &[Move]) -> impl Iterator<Item = (Position, String)> {
@@ -22,6 +23,35 @@ pub(crate) fn numbered(start: &Position, moves: &[Move]) -> String {
         Color::Black => san,
     };
     walk(start, moves).enumerate().map(word).collect::<Vec<_>>().join(" ")
+}
+
+/// What settles a line, such as `  (drawn by stalemate)`, or nothing.
+pub(crate) fn grounds(game: &Game, line: &Line) -> String {
+    let us = game.position().side_to_move();
+    let by_tables = line.tablebase.map(|verdict| {
+        let distance = verdict.plies_to_zeroing.map(|plies| format!(", distance to zeroing {plies} plies"));
+        match verdict.outcome {
+            Wdl::Draw => "tablebase draw".to_owned(),
+            outcome => format!(
+                "tablebase win for {}{}",
+                if outcome == Wdl::Win { us } else { !us },
+                distance.unwrap_or_default()
+            ),
+        }
+    });
+    let grounds = line.drawing_rule(game).map(|rule| rule.to_string()).or(by_tables);
+    grounds.map(|grounds| format!("  ({grounds})")).unwrap_or_default()
+}
+
+pub(crate) const NO_RESULT: &str = "No result: the search was stopped before it had a score.";
+
+/// How the game stands, and who can no longer mate.
+pub(crate) fn standing_in_full(game: &Game) -> String {
+    let sides = Color::ALL.into_iter().filter(|&color| game.ending().is_none() && game.cannot_mate(color));
+    let note = |color: Color| {
+        format!(" {color} cannot mate, so {} would draw even by running out of time or resigning.", !color)
+    };
+    standing(game) + &sides.map(note).collect::<String>()
 }
 
 /// How the game stands and why, in a sentence or two.

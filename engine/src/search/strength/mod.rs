@@ -1,30 +1,39 @@
 //! Playing below full strength, the way a person does: looking less far, misjudging positions, and
 //! overlooking captures. The move played is always the best that this weaker search finds.
 
+mod book;
+
 use tabiya_rules::{Move, Position};
 
+use crate::eval::endings::needs_technique;
 use crate::score::Score;
+
+const LEAST_BOOK_PLIES: u32 = 3;
+const ELO_PER_BOOK_PLY: u32 = 300;
 
 /// One point of the scale. `docs/strength.md` says what it rests on.
 struct Rung {
     elo: u32,
     nodes: f64,
+    /// The nodes in an ending that is won by a method, which stand in for having learnt it.
+    drilled_nodes: f64,
     /// The most by which an evaluation is off.
     misjudgement: f64,
     /// The chance of not seeing a capture at the end of a line.
     oversight: f64,
 }
 
+#[rustfmt::skip]
 const LADDER: [Rung; 9] = [
-    Rung { elo: 200, nodes: 1.0, misjudgement: 900.0, oversight: 0.8 },
-    Rung { elo: 550, nodes: 30.0, misjudgement: 600.0, oversight: 0.4 },
-    Rung { elo: 900, nodes: 67.0, misjudgement: 500.0, oversight: 0.275 },
-    Rung { elo: 1350, nodes: 150.0, misjudgement: 400.0, oversight: 0.15 },
-    Rung { elo: 1700, nodes: 500.0, misjudgement: 220.0, oversight: 0.05 },
-    Rung { elo: 1950, nodes: 1500.0, misjudgement: 100.0, oversight: 0.0 },
-    Rung { elo: 2200, nodes: 5000.0, misjudgement: 30.0, oversight: 0.0 },
-    Rung { elo: 2400, nodes: 20_000.0, misjudgement: 15.0, oversight: 0.0 },
-    Rung { elo: 2800, nodes: 200_000.0, misjudgement: 0.0, oversight: 0.0 },
+    Rung { elo: 200, nodes: 1.0, drilled_nodes: 1.0, misjudgement: 900.0, oversight: 0.8 },
+    Rung { elo: 550, nodes: 30.0, drilled_nodes: 60.0, misjudgement: 600.0, oversight: 0.4 },
+    Rung { elo: 900, nodes: 67.0, drilled_nodes: 1500.0, misjudgement: 500.0, oversight: 0.275 },
+    Rung { elo: 1350, nodes: 150.0, drilled_nodes: 8000.0, misjudgement: 400.0, oversight: 0.15 },
+    Rung { elo: 1700, nodes: 500.0, drilled_nodes: 10_000.0, misjudgement: 220.0, oversight: 0.05 },
+    Rung { elo: 1950, nodes: 1500.0, drilled_nodes: 15_000.0, misjudgement: 100.0, oversight: 0.0 },
+    Rung { elo: 2200, nodes: 5000.0, drilled_nodes: 20_000.0, misjudgement: 30.0, oversight: 0.0 },
+    Rung { elo: 2400, nodes: 20_000.0, drilled_nodes: 40_000.0, misjudgement: 15.0, oversight: 0.0 },
+    Rung { elo: 2800, nodes: 200_000.0, drilled_nodes: 200_000.0, misjudgement: 0.0, oversight: 0.0 },
 ];
 
 /// A playing strength below the full one.
@@ -58,8 +67,17 @@ impl Strength {
             + (quantity(high) - quantity(low)) * f64::from(elo - low.elo) / f64::from(high.elo - low.elo)
     }
 
-    pub(crate) fn nodes(self) -> u64 {
-        self.interpolate(|rung| rung.nodes.ln()).exp().round() as u64
+    pub(crate) fn nodes(self, root: &Position) -> u64 {
+        let is_drilled = needs_technique(root);
+        self.interpolate(|rung| if is_drilled { rung.drilled_nodes } else { rung.nodes }.ln()).exp().round()
+            as u64
+    }
+
+    /// A move of the opening that a player of this level would know.
+    pub(crate) fn book_move(self, position: &Position) -> Option<Move> {
+        let plies = 2 * (position.fullmove_number().max(1) - 1).min(100) + position.side_to_move() as u32;
+        let known_plies = LEAST_BOOK_PLIES + self.elo / ELO_PER_BOOK_PLY;
+        book::choose(position, self.seed).filter(|_| plies < known_plies)
     }
 
     pub(crate) fn handicap(self) -> Handicap {
@@ -99,7 +117,8 @@ impl Handicap {
     #[cold]
     pub(crate) fn overlooks(self, position: &Position, mv: Move, ply: usize) -> bool {
         let difficulty = (1 + i32::from(mv.from().distance(mv.to())) + ply.min(3) as i32).min(6);
-        self.dice(position.key() ^ u64::from(mv.to_bits())) < self.oversight * difficulty / 6
+        !needs_technique(position)
+            && self.dice(position.key() ^ u64::from(mv.to_bits())) < self.oversight * difficulty / 6
     }
 }
 
@@ -111,7 +130,7 @@ mod tests {
     fn every_step_up_sees_more_and_errs_less() {
         let traits = |elo| {
             let strength = Strength { elo, seed: 0 };
-            (strength.nodes(), strength.handicap())
+            (strength.nodes(&Position::start()), strength.handicap())
         };
         for elo in (Strength::MIN_ELO..Strength::MAX_ELO).step_by(100) {
             let ((nodes, flaws), (more_nodes, fewer_flaws)) = (traits(elo), traits(elo + 100));
