@@ -7,7 +7,7 @@ use tabiya_rules::{Game, Position};
 
 use crate::eval::Evaluator;
 use crate::eval::network::{Network, NetworkError};
-use crate::platform::cpu::Cpu;
+use crate::platform::{HAS_THREADS, cpu::Cpu};
 use crate::score::Score;
 use crate::search::{Pool, Progress, Report, Request, Worker};
 use crate::table::Table;
@@ -59,7 +59,7 @@ impl Engine {
     /// The greatest size of a hash table.
     pub const MAX_HASH_MEGABYTES: usize = 1 << 20;
     /// The most threads for one engine.
-    pub const MAX_THREADS: usize = 1024;
+    pub const MAX_THREADS: usize = if HAS_THREADS { 1024 } else { 1 };
 
     /// An engine with one thread and the embedded network.
     ///

@@ -7,7 +7,7 @@ use crate::score::Score;
 /// The halfmove clock at which a draw can be claimed.
 const CLAIM_CLOCK: u32 = 100;
 /// The halfmove clock at which the game ends by itself.
-const FINAL_CLOCK: u32 = 150;
+pub(crate) const FINAL_CLOCK: u32 = 150;
 
 /// The plies that may pass without a capture or a pawn move before a draw can be claimed.
 #[inline(always)]
@@ -146,6 +146,13 @@ pub(crate) fn playable_prefix(game: &Game, moves: &[Move]) -> (usize, bool) {
         history.push(&position, false);
     }
     (moves.len(), false)
+}
+
+/// Stands for the positions that would be a draw the next time they come up. It is 0 if there are none.
+pub(crate) fn repeats_key(game: &Game) -> u64 {
+    let visits = History::new(game).visits.into_iter();
+    // Mixed, so that it cannot cancel the key of a position.
+    visits.filter(|visit| visit.is_repeat).fold(0, |sum, visit| sum.wrapping_add(visit.key.rotate_left(17)))
 }
 
 /// Whether the clock or repetition has ended the game without any claim.

@@ -16,6 +16,8 @@
 //! | Stop it from another thread | [`Signals`], in a [`Request`] |
 //! | Explain a position | [`Engine::analyse`] |
 //! | Judge the moves of a game | [`Engine::review`] |
+//! | Name the tactics in a line | [`Combination`] |
+//! | Keep analysis in a file | [`Session`] |
 //! | Prove a mate | [`solve`] |
 //! | Speak UCI over any channel | [`uci`] |
 //! | Read and write positions and games | [`rules`] |
@@ -39,10 +41,12 @@ pub mod training;
 pub mod uci;
 
 pub use analysis::bench::{BENCH_DEPTH, bench, instruction_set};
+pub use analysis::motifs::{Combination, Motif, Tactic};
 pub use analysis::perft::{MAX_PERFT_DEPTH, perft};
 pub use analysis::position::{Analysis, Threat};
-pub use analysis::review::{Judgement, Mark, Review, Ruling};
-pub use analysis::solver::{MAX_MATE_MOVES, Solution, solve};
+pub use analysis::review::{Judgement, Mark, Phase, Praise, Profile, Review, Ruling, Tally, TimeLeft};
+pub use analysis::session::{Session, SessionError, Study};
+pub use analysis::solver::{Attack, Defence, MAX_MATE_MOVES, Solution, solve};
 pub use engine::{Engine, SettingError};
 pub use eval::{network::NetworkError, wdl::Chances};
 #[cfg(feature = "tune")]

@@ -87,6 +87,11 @@ impl Score {
         [self, -self][side]
     }
 
+    /// The same result as the other side saw it one ply earlier.
+    pub(crate) fn for_parent(self) -> Self {
+        -self + if self.is_decisive() { self.0.signum() } else { 0 }
+    }
+
     /// A point `percent` of the way towards `other`. An average with a mate would invent one, so a decisive
     /// operand leaves the score as it is.
     #[inline(always)]

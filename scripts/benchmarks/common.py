@@ -11,7 +11,7 @@ import chess
 
 ROOT = Path(__file__).resolve().parents[2]
 TABIYA = os.environ.get("TABIYA", str(ROOT / "target/release/tabiya"))
-STOCKFISH = os.environ.get("STOCKFISH", "/usr/games/stockfish")
+STOCKFISH = os.environ.get("STOCKFISH", "stockfish")
 
 
 def data(name: str) -> Path:

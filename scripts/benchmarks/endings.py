@@ -27,7 +27,10 @@ def longest_defence(tables: chess.syzygy.Tablebase, board: chess.Board, rng: ran
 
 def play_ending(pieces: str, options: dict[str, str]) -> str:
     rng, lengths = random.Random(pieces), []
-    with chess.syzygy.open_tablebase(str(data("syzygy"))) as tables, Engine(Spec(TABIYA, options)) as attacker:
+    with (
+        chess.syzygy.open_tablebase(str(data("syzygy"))) as tables,
+        Engine(Spec(TABIYA, options)) as attacker,
+    ):
         for _ in range(GAMES):
             # A position in which the defender's piece falls at once would test nothing.
             while tables.probe_dtz(board := random_placement(pieces, rng)) < 8:

@@ -6,7 +6,7 @@ from benchmarks.common import ROOT, TABIYA, data, run
 
 
 def status(fen: str) -> tuple[str, float]:
-    """Who may still mate, written as in the suite, and the better of two times, since the machine may hiccup."""
+    """Who may still mate, written as in the suite, and the better of two times, against hiccups."""
     runs = [run(TABIYA, "status", fen, "--json") for _ in range(2)]
     cannot = json.loads(runs[0].output)["cannot_mate"]
     verdict = "".join("-" if side in cannot else side[0].upper() for side in ("white", "black"))

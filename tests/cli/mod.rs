@@ -3,8 +3,10 @@
 mod analyse;
 #[cfg(unix)]
 mod files;
+mod lessons;
 mod play;
 mod review;
+mod sessions;
 mod verdicts;
 
 use serde_json::json;
@@ -26,6 +28,23 @@ fn solve_gives_every_key_of_the_shortest_mate_or_proves_that_there_is_none() {
         found.sort_unstable();
         assert_eq!((&answer["mate"], &found[..]), (&mate, keys), "{fen}");
     }
+}
+
+#[test]
+fn solve_gives_the_threat_the_variations_and_the_duals() {
+    // Morphy's problem: the rook must be taken, or let through.
+    let morphy = run(&["solve", "kbK5/pp6/1P6/8/8/8/8/R7 w", "--mate", "2"], "").stdout;
+    for part in ["1. Ra6! zugzwang\n", "    1... bxa6 2. b7#\n", "/Bc7", " 2. Rxa7#"] {
+        assert!(morphy.contains(part), "{part} in {morphy}");
+    }
+    let ladder = json(&["solve", "7k/8/8/8/8/8/R7/1R5K w", "--mate", "2"]);
+    assert_eq!(
+        (&ladder["play"][0]["san"], &ladder["play"][1]["san"]),
+        (&ladder["san"][0], &ladder["san"][1])
+    );
+    let after_ra7 = ladder["play"].as_array().unwrap().iter().find(|key| key["san"] == "Ra7").unwrap();
+    assert_eq!((&after_ra7["threats"], &after_ra7["defences"]), (&json!(["Rb8#"]), &json!([])));
+    assert!(run(&["solve", "k7/8/2K5/8/8/8/8/7Q w", "--mate", "2"], "").stdout.contains("(dual: "));
 }
 
 #[test]

@@ -18,7 +18,8 @@ fn mistakes_are_marked_and_the_input_is_kept() {
     for part in [
         "Nf6 $4",
         "[%eval #1]",
-        "Missed mate in 1",
+        "Missed mate in 1: 4. Qxf7#.",
+        "Allows mate in 1: 4. Qxf7#.",
         "( 4. Qxf7#",
         "White accuracy",
         "[%clk 0:05:00]",
@@ -73,7 +74,7 @@ fn names_and_comments_stay_text() {
         review(&input, &["--json", "--html", html.to_str().unwrap(), "--output", pgn.to_str().unwrap()]);
     assert_eq!(output.records()[0]["tags"]["White"], name);
     let (html, pgn) = (fs::read_to_string(html).unwrap(), fs::read_to_string(pgn).unwrap());
-    assert!(!html.contains("<script") && html.contains("&lt;script&gt;alert(&quot;{x}&quot;)"));
+    assert!(!html.contains("<script>") && html.contains("&#60;script&#62;alert(&#34;{x}&#34;)"));
     assert!(pgn.starts_with(&tags) && pgn.contains(&format!("; }} {name}\n")));
 }
 

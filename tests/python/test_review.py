@@ -51,12 +51,16 @@ def test_pgn_extract_reads_the_same_games_from_lines_under_80_columns(tabiya, da
         pytest.skip("needs pgn-extract")
 
     def moves(text):
-        done = subprocess.run([extract, "-s", "-C", "-N", "-V", "--notags"], input=text, capture_output=True, check=True)
+        done = subprocess.run(
+            [extract, "-s", "-C", "-N", "-V", "--notags"], input=text, capture_output=True, check=True
+        )
         assert not done.stderr
         return done.stdout.split()
 
     for name in ["lichess-sample.pgn", "kasparov-deep-blue-1997.pgn", "nepomniachtchi-liren-game1.pgn"]:
         path = data / "pgn" / name
-        output = subprocess.run([tabiya, "review", path, "--depth", "2"], capture_output=True, check=True).stdout
+        output = subprocess.run(
+            [tabiya, "review", path, "--depth", "2"], capture_output=True, check=True
+        ).stdout
         assert moves(output) == moves(path.read_bytes()) != []
         assert all(len(line) < 80 for line in output.decode().splitlines() if not line.endswith('"]'))

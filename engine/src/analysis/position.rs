@@ -50,12 +50,20 @@ impl Engine {
         request: impl Into<Request>,
         listener: impl FnMut(Progress),
     ) -> Analysis {
-        let mut request = request.into();
+        self.explain(game, request.into(), |engine, request| engine.search_with(game, request, listener))
+    }
+
+    pub(super) fn explain(
+        &mut self,
+        game: &Game,
+        mut request: Request,
+        search: impl FnOnce(&mut Self, Request) -> Report,
+    ) -> Analysis {
         request.started.get_or_insert_with(Stopwatch::start);
         self.clear();
         let threat = self.find_threat(game, &request);
         self.clear();
-        let report = self.search_with(game, request, listener);
+        let report = search(self, request);
         let is_capture_due = report.best_move().is_some_and(|mv| is_due(game, mv));
         Analysis { threat: threat.filter(|threat| !is_capture_due || threat.line.score.is_win()), report }
     }
@@ -81,7 +89,7 @@ impl Engine {
 }
 
 /// Whether a move takes back, or takes what is there for the taking, so that an exchange is under way.
-fn is_due(game: &Game, mv: Move) -> bool {
+pub(super) fn is_due(game: &Game, mv: Move) -> bool {
     let position = game.position();
     let takes_back =
         position.halfmove_clock() == 0 && game.moves().last().is_some_and(|last| last.to() == mv.to());

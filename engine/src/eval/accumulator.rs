@@ -125,6 +125,10 @@ impl<'a, T: Iterator<Item = &'a InputRow> + Clone> Rows<'a> for T {}
 /// Copies, adds and subtracts in one pass, in blocks that just fit the registers.
 #[inline(always)]
 fn combine<'a>(cpu: Cpu, result: &mut Row, base: &Row, add: impl Rows<'a>, subtract: impl Rows<'a>) {
+    #[cfg(target_feature = "simd128")]
+    if cpu == Cpu::SIMD128 {
+        return super::simd::wasm::combine(result, base, add, subtract);
+    }
     if cpu.has_wide_vectors() {
         combine_blocks::<HIDDEN>(result, base, add, subtract);
     } else {

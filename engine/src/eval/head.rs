@@ -32,6 +32,10 @@ pub fn head_index(pieces: u32) -> usize {
 #[inline(always)]
 pub fn multiply_halves(rows: [&Row; 2]) -> Products {
     const HALF: usize = HIDDEN / 2;
+    #[cfg(target_feature = "simd128")]
+    if cfg!(target_feature = "simd128") {
+        return simd::wasm::multiply_halves(rows);
+    }
     let clip = |unit: i16| unit.clamp(0, ACTIVATION_ONE) as u16;
     let mut products = Products::zeroed();
     for (products, row) in bytemuck::cast_mut::<_, [[u8; HALF]; 2]>(&mut products).iter_mut().zip(rows) {
@@ -98,6 +102,10 @@ impl Tail {
     /// The dense units, after their ReLU.
     #[inline(always)]
     pub fn dense_units(&self, [clipped, squared]: &[[f32; SPARSE]; 2]) -> [f32; DENSE] {
+        #[cfg(target_feature = "simd128")]
+        if cfg!(target_feature = "simd128") {
+            return simd::wasm::dense_units(self, clipped, squared);
+        }
         let mut units = self.dense_bias;
         for input in 0..SPARSE {
             for (i, unit) in units.iter_mut().enumerate() {

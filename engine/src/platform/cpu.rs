@@ -11,6 +11,8 @@ pub(crate) enum Level {
     Avx512,
     #[cfg(target_arch = "aarch64")]
     Neon,
+    #[cfg(target_feature = "simd128")]
+    Simd128,
 }
 
 /// An instruction set that this machine is known to have. Only detection makes one.
@@ -18,6 +20,10 @@ pub(crate) enum Level {
 pub(crate) struct Cpu(Level);
 
 impl Cpu {
+    /// A module that was built with it cannot be loaded without it.
+    #[cfg(target_feature = "simd128")]
+    pub(crate) const SIMD128: Self = Self(Level::Simd128);
+
     pub(crate) fn best() -> Self {
         Self::available().pop().unwrap_or(Self(Level::Scalar))
     }
@@ -28,12 +34,15 @@ impl Cpu {
         let faster = {
             use std::arch::is_x86_feature_detected as has;
             let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
-            let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+            let is_wanted = std::env::var_os("TABIYA_NO_AVX512").is_none();
+            let avx512 = is_wanted && avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
             [avx2.then_some(Level::Avx2), avx512.then_some(Level::Avx512)]
         };
         #[cfg(target_arch = "aarch64")]
         let faster = [std::arch::is_aarch64_feature_detected!("neon").then_some(Level::Neon)];
-        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+        #[cfg(target_feature = "simd128")]
+        let faster = [Some(Level::Simd128)];
+        #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64", target_feature = "simd128")))]
         let faster = [None];
         std::iter::once(Level::Scalar).chain(faster.into_iter().flatten()).map(Self).collect()
     }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use tabiya_rules::Move;
 
+use super::report::Report;
 use super::strength::Strength;
 use crate::platform::Stopwatch;
 
@@ -137,6 +138,8 @@ pub struct Request {
     /// Empty for all.
     pub(crate) only: Vec<Move>,
     pub(crate) strength: Option<Strength>,
+    /// An earlier result for this very question, to go on from.
+    pub(crate) resumed: Report,
 }
 
 impl Request {
@@ -146,7 +149,16 @@ impl Request {
     /// The best line at full strength.
     pub fn new(limits: Limits) -> Self {
         let (signals, overhead) = (Signals::new(), Duration::ZERO);
-        Self { limits, signals, started: None, overhead, lines: 1, only: Vec::new(), strength: None }
+        Self {
+            limits,
+            signals,
+            started: None,
+            overhead,
+            lines: 1,
+            only: Vec::new(),
+            strength: None,
+            resumed: Report::default(),
+        }
     }
 
     /// Finds this many best lines, from 1 to [`Self::MAX_LINES`].

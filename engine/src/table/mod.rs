@@ -87,7 +87,14 @@ impl Table {
 
     #[inline(always)]
     fn cluster(&self, key: u64) -> &Cluster {
-        &self.clusters[((u128::from(key) * self.clusters.len() as u128) >> 64) as usize]
+        let count = self.clusters.len() as u64;
+        // The high half of the product, which a 32-bit machine gets sooner by parts.
+        let index = if usize::BITS == 32 {
+            ((key >> 32) * count + ((key & 0xffff_ffff) * count >> 32)) >> 32
+        } else {
+            ((u128::from(key) * u128::from(count)) >> 64) as u64
+        };
+        &self.clusters[index as usize]
     }
 
     #[inline(always)]
@@ -117,6 +124,16 @@ impl Table {
         // A fail-low has no move, and must not erase the one that is known.
         let best_move = entry.best_move.or(old.best_move());
         cluster.write(slot, key, if old_survives { old } else { new }.with_move(best_move));
+    }
+
+    /// Stores an entry as if the next search had, unless a deeper one is there.
+    pub(crate) fn plant(&self, key: u64, entry: &Entry) {
+        let cluster = self.cluster(key);
+        let (slot, old) = cluster.find(key).unzip();
+        if old.is_none_or(|old| old.depth() <= entry.depth) {
+            let packed = Packed::new(entry, 0, (self.age() + 1) % AGES);
+            cluster.write(slot.unwrap_or_else(|| self.least_valuable(cluster)), key, packed);
+        }
     }
 
     #[inline(always)]

@@ -16,6 +16,7 @@
 
 mod command;
 mod genfens;
+mod hash_file;
 mod options;
 mod output;
 mod scheduler;

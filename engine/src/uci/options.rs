@@ -2,7 +2,7 @@
 
 use std::{path::Path, time::Duration};
 
-use super::{command::parse_number, output::Output};
+use super::{command::parse_number, hash_file::HashFile, output::Output};
 use crate::rules::Variant;
 use crate::{Engine, Request, Strength};
 
@@ -17,6 +17,7 @@ pub(super) struct Settings {
     pub shows_wdl: bool,
     pub limits_strength: bool,
     pub elo: u32,
+    pub hash_file: HashFile,
     syzygy_path: String,
 }
 
@@ -29,6 +30,7 @@ impl Default for Settings {
             shows_wdl: false,
             limits_strength: false,
             elo: DEFAULT_ELO as u32,
+            hash_file: HashFile::default(),
             syzygy_path: String::new(),
         }
     }
@@ -43,13 +45,13 @@ enum Kind {
     Resource([usize; 2], fn(&mut Engine, usize) -> Outcome),
     Check(bool, fn(&mut Settings, &mut Engine, bool)),
     Text(fn(&mut Settings, &mut Engine, &Output, Option<&str>) -> Outcome),
-    Button(fn(&mut Engine)),
+    Button(fn(&mut Settings, &mut Engine, &Output) -> Outcome),
 }
 
 const OPTIONS: &[(&str, Kind)] = &[
     ("Threads", Kind::Resource([1, Engine::MAX_THREADS], set_threads)),
     ("Hash", Kind::Resource([Engine::DEFAULT_HASH_MEGABYTES, Engine::MAX_HASH_MEGABYTES], set_hash)),
-    ("Clear Hash", Kind::Button(Engine::clear)),
+    ("Clear Hash", Kind::Button(clear_hash)),
     // Declaring it is what lets a GUI send `go ponder`.
     ("Ponder", Kind::Check(false, |_, _, _| {})),
     (
@@ -91,6 +93,9 @@ const OPTIONS: &[(&str, Kind)] = &[
     ),
     ("Syzygy50MoveRule", Kind::Check(true, |_, engine, on| engine.tablebases().obeys_fifty_move_rule = on)),
     ("EvalFile", Kind::Text(set_network)),
+    ("Hash File", Kind::Text(set_hash_file)),
+    ("Save Hash to File", Kind::Button(|settings, engine, out| Ok(settings.hash_file.save(engine, out)?))),
+    ("Load Hash from File", Kind::Button(|settings, engine, out| Ok(settings.hash_file.load(engine, out)?))),
     ("Debug Log File", Kind::Text(set_debug_log)),
 ];
 
@@ -102,6 +107,16 @@ fn set_hash(engine: &mut Engine, megabytes: usize) -> Outcome {
     engine
         .set_hash(megabytes)
         .map_err(|error| format!("{error}; Hash stays {}", engine.hash_megabytes()).into())
+}
+
+fn clear_hash(_: &mut Settings, engine: &mut Engine, _: &Output) -> Outcome {
+    engine.clear();
+    Ok(())
+}
+
+fn set_hash_file(settings: &mut Settings, _: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
+    settings.hash_file.set_path(file.map(Into::into));
+    Ok(())
 }
 
 /// What was learnt at one strength must not carry over to another.
@@ -128,7 +143,8 @@ fn set_syzygy_path(
     Ok(())
 }
 
-fn set_network(_: &mut Settings, engine: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
+fn set_network(settings: &mut Settings, engine: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
+    settings.hash_file.forget_last_search();
     engine
         .set_network(file.map(Path::new))
         .map_err(|error| format!("{error}; the network stays as it was").into())
@@ -190,7 +206,9 @@ pub(super) fn set(
         );
         return Ok(());
     }
-    let option = OPTIONS.iter().find(|(known, _)| known.eq_ignore_ascii_case(name));
+    // Engines differ in the spaces of the same option's name.
+    let option =
+        OPTIONS.iter().find(|(known, _)| known.replace(' ', "").eq_ignore_ascii_case(&name.replace(' ', "")));
     match option.ok_or_else(|| format!("there is no option '{name}'"))?.1 {
         Kind::Spin([_, min, max], apply) => apply(settings, engine, number(min, max)?),
         Kind::Resource([_, max], apply) => apply(engine, number(1, max as i64)? as usize)?,
@@ -204,7 +222,7 @@ pub(super) fn set(
         Kind::Text(apply) => {
             apply(settings, engine, out, Some(value).filter(|&text| !matches!(text, "" | "<empty>")))?
         }
-        Kind::Button(apply) => apply(engine),
+        Kind::Button(apply) => apply(settings, engine, out)?,
     }
     Ok(())
 }

@@ -124,7 +124,8 @@ impl State {
             .overhead(overhead)
             .signals(signals)
             .since(started);
-        let report = self.engine.search_with(game, request, |progress| printer.follow(&self.out, progress));
+        let listener = |progress| printer.follow(&self.out, progress);
+        let report = self.settings.hash_file.search(&mut self.engine, &self.out, game, request, listener);
         self.engine.tablebases().take_faults().into_iter().for_each(|fault| self.out.error(fault));
         Answer { printer, report }
     }

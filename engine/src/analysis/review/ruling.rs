@@ -13,13 +13,15 @@ pub struct Ruling {
     pub ply: usize,
 }
 
-/// `games` has the game before its first move and after each.
-pub(super) fn find(record: &Record, games: &[Game]) -> Option<Ruling> {
-    let on_board =
-        games.iter().enumerate().find_map(|(ply, game)| Some(Ruling { ending: game.ending()?, ply }));
-    let ruling = on_board.or_else(|| {
-        Some(Ruling { ending: given_up(record, games.last()?.clone())?, ply: games.len() - 1 })
-    })?;
+/// `endings` has how the game stood before its first move and after each.
+pub(super) fn find(
+    record: &Record,
+    endings: impl Iterator<Item = Option<Ending>>,
+    last: Game,
+) -> Option<Ruling> {
+    let on_board = endings.enumerate().find_map(|(ply, ending)| Some(Ruling { ending: ending?, ply }));
+    let ruling = on_board
+        .or_else(|| Some(Ruling { ending: given_up(record, last)?, ply: record.line.nodes.len() }))?;
     (record.result != "*" && record.result != ruling.ending.result()).then_some(ruling)
 }
 

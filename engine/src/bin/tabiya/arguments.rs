@@ -4,77 +4,13 @@ use std::time::Duration;
 
 use clap::{Args, builder::RangedU64ValueParser};
 use fundu::{CustomDurationParser, CustomTimeUnit, SaturatingInto, TimeUnit};
-use tabiya::rules::{Game, Position, Variant};
 use tabiya::{Engine, Limits};
 
-use super::{failure::Failure, lichess};
+use super::failure::Failure;
 
 /// A number from 1 to `max`.
 pub(super) fn up_to<T: TryFrom<u64> + Clone + Send + Sync>(max: usize) -> RangedU64ValueParser<T> {
     RangedU64ValueParser::new().range(1..=max as u64)
-}
-
-#[derive(Args, Clone)]
-pub(super) struct PositionArguments {
-    /// A FEN, quoted or not, or a Lichess analysis URL [default: the start position]
-    #[arg(value_name = "FEN", allow_negative_numbers = true)]
-    pub fen: Vec<String>,
-    /// Moves to play from there, in SAN or UCI notation, such as "1. e4 e5 2. Nf3"
-    #[arg(long)]
-    pub moves: Option<String>,
-    /// Read castling rights as Chess960, and write castling as king-takes-rook
-    #[arg(long)]
-    pub chess960: bool,
-}
-
-impl PositionArguments {
-    pub(super) fn variant(&self) -> Variant {
-        if self.chess960 { Variant::Chess960 } else { Variant::Standard }
-    }
-
-    pub(super) fn game(&self) -> Result<Game, Failure> {
-        let text = if self.fen.is_empty() { "startpos".to_owned() } else { self.fen.join(" ") };
-        let mut game = match lichess::read_url(&text) {
-            Some(link) => {
-                let link = link.map_err(Failure::new)?;
-                let mut game =
-                    start_game(&link.fen, if link.is_chess960 { Variant::Chess960 } else { self.variant() })?;
-                let words: Vec<_> = move_words(&link.moves).take(link.ply.unwrap_or(usize::MAX)).collect();
-                play_moves(&mut game, &words.join(" "))?;
-                game
-            }
-            None => start_game(&text, self.variant())?,
-        };
-        play_moves(&mut game, self.moves.as_deref().unwrap_or_default())?;
-        Ok(game)
-    }
-}
-
-fn start_game(fen: &str, variant: Variant) -> Result<Game, Failure> {
-    let start = if fen == "startpos" { Ok(Position::start()) } else { Position::from_fen(fen, variant) };
-    start.map(Game::new).map_err(|error| Failure::new(format_args!("bad FEN: {error}")))
-}
-
-/// The moves in a list, without move numbers, commas or a result.
-pub(super) fn move_words(list: &str) -> impl Iterator<Item = &str> {
-    let is_number_mark = |c| c == '.' || c == '…';
-    let words = list.split(|c: char| c.is_whitespace() || c == ',').map(move |word| {
-        let rest = word.trim_start_matches(|c: char| c.is_ascii_digit());
-        if rest.starts_with(is_number_mark) { rest.trim_start_matches(is_number_mark) } else { word }
-    });
-    words.filter(|word| !matches!(*word, "" | "e.p." | "*" | "1-0" | "0-1" | "1/2-1/2"))
-}
-
-fn play_moves(game: &mut Game, list: &str) -> Result<(), Failure> {
-    for word in move_words(list) {
-        let position = game.position();
-        let (number, side) = (position.fullmove_number(), position.side_to_move());
-        let mv = position
-            .parse_move(word)
-            .map_err(|error| Failure::new(format_args!("{side}'s move {number}: {error}")))?;
-        game.play_on(mv).map_err(Failure::new)?;
-    }
-    Ok(())
 }
 
 #[derive(Args, Clone, Copy)]

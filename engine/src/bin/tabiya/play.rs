@@ -8,9 +8,10 @@ use tabiya::rules::text::Lines;
 use tabiya::rules::{Color, Game, Move};
 use tabiya::{Engine, Limits, Report, Request, Score, Strength};
 
-use super::arguments::{EngineArguments, LimitArguments, PositionArguments};
+use super::arguments::{EngineArguments, LimitArguments};
 use super::failure::{Failure, Finish};
 use super::files::{input, output::OutputFile};
+use super::position::PositionArguments;
 use super::{show::text, terminal};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
@@ -46,7 +47,13 @@ struct Table {
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     let mut table = Table {
-        game: PositionArguments { fen: options.fen.clone(), moves: None, chess960: false }.game()?,
+        game: PositionArguments {
+            fen: options.fen.clone(),
+            moves: None,
+            chess960: false,
+            ..Default::default()
+        }
+        .game()?,
         human: if options.black { Color::Black } else { Color::White },
         engine: options.engine.build()?,
         limits: options.limits.or(Limits::time(DEFAULT_TIME)),
@@ -116,7 +123,7 @@ impl Table {
     }
 
     fn read_move(&self, words: &str) -> Result<Move, tabiya::rules::MoveError> {
-        self.game.position().parse_move(&super::arguments::move_words(words).collect::<Vec<_>>().join(" "))
+        self.game.position().parse_move(&super::position::move_words(words).collect::<Vec<_>>().join(" "))
     }
 
     fn play(&mut self, words: &str) -> Reply {

@@ -4,11 +4,12 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use serde_json::{Value, json};
-use tabiya::rules::{Game, Variant};
-use tabiya::{MAX_MATE_MOVES, Solution};
+use tabiya::rules::{Game, Move, Position, Variant};
+use tabiya::{Attack, Defence, MAX_MATE_MOVES, Solution};
 
-use super::arguments::{PositionArguments, parse_duration, up_to};
+use super::arguments::{parse_duration, up_to};
 use super::failure::{Failure, Finish};
+use super::position::PositionArguments;
 use super::show::{json, text};
 use super::{interrupt::INTERRUPT, terminal};
 
@@ -45,14 +46,16 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     let output = if options.json {
         to_json(&game, &solution, variant).to_string()
     } else {
-        describe(&game, &solution)
+        let play =
+            solution.play.iter().map(|key| format!("\n\n{}", write_attack(game.position(), key, &[], 1)));
+        describe(&game, &solution) + &play.collect::<String>()
     };
     writeln!(io::stdout(), "{output}")?;
     Ok(if solution.is_complete { Finish::Complete } else { Finish::Unknown })
 }
 
-fn key_names(game: &Game, solution: &Solution) -> Vec<String> {
-    solution.keys.iter().filter_map(|&key| game.position().to_san(key)).collect()
+fn names(position: &Position, moves: &[Move]) -> Vec<String> {
+    moves.iter().filter_map(|&mv| position.to_san(mv)).collect()
 }
 
 fn to_json(game: &Game, solution: &Solution, variant: Variant) -> Value {
@@ -66,13 +69,15 @@ fn to_json(game: &Game, solution: &Solution, variant: Variant) -> Value {
         "result": result,
         "mate": solution.mate,
         "keys": json::moves(&solution.keys, variant),
-        "san": key_names(game, solution),
+        "san": names(game.position(), &solution.keys),
         "refuted": solution.refuted,
+        "play": solution.play.iter().map(|key| attack_to_json(game.position(), key)).collect::<Value>(),
     })
 }
 
 fn describe(game: &Game, solution: &Solution) -> String {
-    let (us, keys, refuted) = (game.position().side_to_move(), key_names(game, solution), solution.refuted);
+    let (us, keys, refuted) =
+        (game.position().side_to_move(), names(game.position(), &solution.keys), solution.refuted);
     let listed = format!("{}: {}", if keys.len() == 1 { "Key move" } else { "Key moves" }, keys.join(", "));
     match (solution.mate, solution.is_complete) {
         _ if game.ending().is_some() => text::standing(game),
@@ -83,4 +88,47 @@ fn describe(game: &Game, solution: &Solution) -> String {
         (None, true) => format!("{us} has no mate in {refuted} or fewer moves."),
         (None, false) => format!("Unknown: the search was cut short while trying length {}.", refuted + 1),
     }
+}
+
+fn threat_names(after: &Position, attack: &Attack) -> Vec<String> {
+    after.pass().map_or(Vec::new(), |passed| names(&passed, &attack.threats))
+}
+
+fn attack_to_json(position: &Position, attack: &Attack) -> Value {
+    let after = position.play_unchecked(attack.mv);
+    let defence = |defence: &Defence| {
+        let next = after.play_unchecked(defence.mv);
+        json!({ "san": after.to_san(defence.mv), "answer": attack_to_json(&next, &defence.answer), "duals": names(&next, &defence.duals) })
+    };
+    json!({ "san": position.to_san(attack.mv), "threats": threat_names(&after, attack), "defences": attack.defences.iter().map(defence).collect::<Value>() })
+}
+
+/// As problemists write it: moves count from the key, and defences with the same answer share a line.
+fn write_attack(position: &Position, attack: &Attack, duals: &[Move], number: usize) -> String {
+    let after = position.play_unchecked(attack.mv);
+    let mut text = format!("{number}. {}", position.to_san(attack.mv).unwrap_or_default());
+    if number == 1 {
+        text += if attack.threats.is_empty() && !after.in_check() { "! zugzwang" } else { "!" };
+    }
+    if !duals.is_empty() {
+        text += &format!(" (dual: {})", names(position, duals).join(", "));
+    }
+    if !attack.threats.is_empty() {
+        text += &format!(" threatens {}. {}", number + 1, threat_names(&after, attack).join(", "));
+    }
+
+    let mut variations: Vec<(Vec<Move>, String)> = Vec::new();
+    for Defence { mv, answer, duals, .. } in &attack.defences {
+        let answer = write_attack(&after.play_unchecked(*mv), answer, duals, number + 1);
+        match variations.iter_mut().find(|(_, known)| *known == answer) {
+            Some((replies, _)) => replies.push(*mv),
+            None => variations.push((vec![*mv], answer)),
+        }
+    }
+    let runs_on = variations.len() == 1 && number > 1 && attack.threats.is_empty();
+    let lead = if runs_on { " ".to_owned() } else { format!("\n{}{number}... ", "    ".repeat(number)) };
+    for (replies, answer) in variations {
+        text += &format!("{lead}{} {answer}", names(&after, &replies).join("/"));
+    }
+    text
 }

@@ -6,8 +6,8 @@ use serde_json::json;
 use tabiya::rules::{Ending, dead};
 use tabiya::{Color, Game, Move};
 
-use super::arguments::PositionArguments;
 use super::failure::{Failure, Finish};
+use super::position::PositionArguments;
 use super::show::{json, text};
 
 #[derive(clap::Args)]

@@ -5,8 +5,9 @@ use std::time::Instant;
 
 use tabiya::Signals;
 
-use super::arguments::{PositionArguments, up_to};
+use super::arguments::up_to;
 use super::failure::{Failure, Finish};
+use super::position::PositionArguments;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  tabiya perft 5 \"8/2p5/3p4/KP5r/1R3p1k/8/4P1P1/8 w\"")]

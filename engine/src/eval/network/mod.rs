@@ -58,6 +58,14 @@ impl Network {
         NETWORK.clone()
     }
 
+    /// Tells one network from another.
+    pub(crate) fn checksum(&self) -> u32 {
+        crc32fast::hash(match self {
+            Self::Current(weights) => bytemuck::bytes_of::<Weights>(weights),
+            Self::Version1(weights) => bytemuck::bytes_of::<version_1::Weights>(weights),
+        })
+    }
+
     pub(crate) fn load(path: &Path) -> Result<Self, NetworkError> {
         // Opening a pipe could block for ever.
         if !path.metadata()?.is_file() {

@@ -3,6 +3,8 @@
 
 #[cfg(target_arch = "aarch64")]
 mod neon;
+#[cfg(target_feature = "simd128")]
+pub(super) mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -41,6 +43,8 @@ pub(crate) fn sparse_layer<const N: usize>(
         #[cfg(target_arch = "aarch64")]
         // SAFETY: as above.
         Level::Neon => unsafe { neon::sums(inputs, weights) },
+        #[cfg(target_feature = "simd128")]
+        Level::Simd128 => wasm::sums(inputs, weights),
     }
 }
 

@@ -35,10 +35,11 @@ pub(crate) fn deepen<'a>(
 impl FirstPly<'_> {
     fn deepen(&mut self) -> Report {
         let last_depth = self.plan.request.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
-        let (mut report, mut trend) = (Report::default(), Trend::default());
+        let (mut report, mut trend) = (self.plan.request.resumed.clone(), Trend::default());
+        self.root_moves.resume(&report.lines);
         let mut proofs = Color::ALL.map(ProofTree::new);
         let mut sacrifices = Sacrifices::new(self.plan.game.position(), &self.root_moves);
-        for depth in 1..=last_depth {
+        for depth in report.depth + 1..=last_depth {
             (self.searcher.root_depth, self.searcher.watch.is_on_first_iteration) =
                 (depth as i32, depth == 1);
             if self.look_for_surprises(&report, &mut proofs, &mut sacrifices).is_err() {

@@ -95,6 +95,20 @@ impl RootMoves {
         }
     }
 
+    /// Takes up the lines of an earlier search, as if the last iteration had found them.
+    pub(crate) fn resume(&mut self, lines: &[Line]) {
+        for line in lines.iter().rev() {
+            if let Some(index) =
+                self.moves.iter().position(|root_move| line.moves.first() == Some(&root_move.mv))
+            {
+                self.moves[..=index].rotate_right(1);
+                self.moves[0].average = Some(line.score);
+                self.moves[0].proven_mate =
+                    line.score.moves_to_mate().filter(|&moves| moves > 0).map(|_| line.clone());
+            }
+        }
+    }
+
     pub(crate) fn has_every_move(&self) -> bool {
         self.has_every_move
     }

@@ -13,7 +13,7 @@ use super::request::Request;
 use super::root::{Plan, deepen};
 use super::tree::Worker;
 use crate::eval::network::Network;
-use crate::platform::{HAS_THREADS, Resident, cpu::Cpu};
+use crate::platform::{Resident, cpu::Cpu};
 use crate::table::Table;
 use crate::tablebase::Tablebases;
 
@@ -42,10 +42,7 @@ impl Pool {
 
     /// `None`, and no change, if the machine cannot give so many threads.
     pub(crate) fn resize(&mut self, threads: usize, network: &Network) -> Option<()> {
-        let spawn = |index| {
-            let worker = Worker::new(network, Cpu::best()).filter(|_| HAS_THREADS || index == 0)?;
-            Resident::spawn(worker).ok()
-        };
+        let spawn = |_| Resident::spawn(Worker::new(network, Cpu::best())?).ok();
         let new: Vec<_> = (self.0.len()..threads).map(spawn).collect::<Option<_>>()?;
         self.0.extend(new);
         self.0.truncate(threads);

@@ -8,9 +8,9 @@ use tabiya::{Engine, Limits, Report, Request};
 
 use super::Options;
 use super::positions::{Positions, Row};
-use crate::arguments::move_words;
 use crate::failure::{Failure, Finish};
 use crate::files::input::Input;
+use crate::position::move_words;
 use crate::{interrupt::INTERRUPT, terminal};
 use crate::{pipeline, show::text};
 

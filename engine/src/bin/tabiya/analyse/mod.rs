@@ -1,19 +1,22 @@
 //! `tabiya analyse`: one position, explained, or a file of them.
 
 mod batch;
+mod live;
 mod positions;
 mod single;
+mod tree;
 
 use std::{path::PathBuf, time::Duration};
 
 use serde_json::{Value, json};
 use tabiya::rules::{Game, Variant};
-use tabiya::{Limits, Report, Request};
+use tabiya::{Combination, Limits, Report, Request};
 
-use super::arguments::{EngineArguments, LimitArguments, PositionArguments, up_to};
+use super::arguments::{EngineArguments, LimitArguments, up_to};
 use super::failure::{Failure, Finish};
 use super::files::input::{EncodingArgument, Input};
-use super::{pipeline, show::json};
+use super::position::PositionArguments;
+use super::{pipeline, show::json, show::motifs};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -22,6 +25,7 @@ const DEFAULT_TIME: Duration = Duration::from_secs(2);
   tabiya analyse \"r1bqkbnr/pppp1ppp/2n5/4p3/2B1P3/5Q2/PPPP1PPP/RNB1K1NR b KQkq - 3 3\"
   tabiya analyse --moves \"e4 c5 Nf3\" --lines 3 --time 5s
   tabiya analyse --moves \"d4 d5\" --except c4 --depth 18 --json
+  tabiya analyse game.pgn --ply 40 --infinite --session game.tabiya --pgn lines.pgn
   tabiya analyse --file suite.epd --jobs 2 --nodes 100000 --json")]
 pub(super) struct Options {
     #[command(flatten)]
@@ -36,13 +40,22 @@ pub(super) struct Options {
     #[arg(long, value_name = "MOVES")]
     except: Vec<String>,
     /// Analyse each line of a FEN, EPD or CSV file, which may be compressed; - is stdin
-    #[arg(long, conflicts_with_all = ["fen", "moves", "only", "except"])]
+    #[arg(long, conflicts_with_all = ["fen", "moves", "only", "except", "ply", "game", "session", "pgn", "infinite"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     encoding: EncodingArgument,
     /// Positions of the file to analyse at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(pipeline::MAX_JOBS))]
     jobs: usize,
+    /// Keep the analysis in this file, and go on from what it holds
+    #[arg(long, value_name = "FILE")]
+    session: Option<PathBuf>,
+    /// Write the analysis, with all that the session holds, as a tree of variations
+    #[arg(long, value_name = "FILE")]
+    pgn: Option<PathBuf>,
+    /// Search until Ctrl-C
+    #[arg(long, conflicts_with_all = ["depth", "nodes", "time"])]
+    infinite: bool,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -54,7 +67,7 @@ pub(super) struct Options {
 
 impl Options {
     fn limits(&self) -> Limits {
-        self.limits.or(Limits::time(DEFAULT_TIME))
+        self.limits.or(if self.infinite { Limits::default() } else { Limits::time(DEFAULT_TIME) })
     }
 }
 
@@ -74,6 +87,8 @@ fn to_json(game: &Game, report: &Report, variant: Variant) -> Value {
     object["nodes"] = json!(report.nodes);
     object["lines"] = report.lines.iter().map(|line| json::line(game, line, variant)).collect();
     object["tablebase"] = json!(report.lines.first().map(json::tablebase));
+    let best_line = report.lines.first().map_or(&[][..], |line| &line.moves);
+    object["motifs"] = json!(motifs::keys(&Combination::of(game.position(), best_line)));
     if !report.has_score() {
         for field in ["score", "wdl", "draw"] {
             object["lines"][0][field] = Value::Null;

@@ -3,43 +3,69 @@
 use std::io::{self, Write};
 
 use anstyle::Style;
-use indicatif::{HumanCount, ProgressBar};
+use indicatif::HumanCount;
 use serde_json::json;
 use tabiya::rules::{Color, Game, Move, Position};
-use tabiya::{Analysis, Chances, Limits, Progress, Report, Request, Threat};
+use tabiya::{Analysis, Chances, Progress, Report, Request, Session, Threat};
 
-use super::Options;
-use crate::arguments::move_words;
+use super::{Options, live::Live, tree};
 use crate::failure::{Failure, Finish};
+use crate::files::output::{OutputFile, check_distinct};
+use crate::position::move_words;
 use crate::show::{json, text};
 use crate::{interrupt::INTERRUPT, terminal};
 
 const THREAT_PLIES_SHOWN: usize = 6;
-const BAR_STEPS: u64 = 1000;
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
-    let game = options.position.game()?;
+    let game = options.position.game_in(options.encoding)?;
     let only = root_moves(game.position(), options)?;
+    let request = Request::new(options.limits()).lines(options.lines).only(only).signals(&INTERRUPT);
+    let input = options.position.input(options.encoding).and_then(|input| input.identity());
+    check_distinct(&[("--session", options.session.as_deref()), ("--pgn", options.pgn.as_deref())], input)?;
+    let pgn = options.pgn.as_deref().map(OutputFile::create).transpose()?;
     let mut engine = options.engine.build()?;
-    let limits = options.limits();
-    let request = Request::new(limits).lines(options.lines).only(only).signals(&INTERRUPT);
+    let open = |path| engine.open_session(path).map_err(Failure::cannot("use the session", path));
+    let mut session = options.session.as_deref().map(open).transpose()?;
 
-    let bar = terminal::progress((limits.time.is_some() || limits.nodes.is_some()).then_some(BAR_STEPS));
-    let Analysis { report, threat, .. } = engine.analyse(&game, request, |progress| {
-        if let Progress::Iteration(report) = progress {
-            show_progress(&bar, game.position(), limits, &report);
+    let mut live = Live::new(game.position(), options);
+    let analysis = match &mut session {
+        Some(session) => {
+            session
+                .stored(&game, &request)
+                .into_iter()
+                .for_each(|stored| live.follow(Progress::Iteration(stored)));
+            engine.analyse_in(session, &game, request, |progress| live.follow(progress))
         }
-    });
-    bar.finish_and_clear();
+        None => engine.analyse(&game, request, |progress| live.follow(progress)),
+    };
+    drop(live);
     terminal::warn_of_tables(&mut engine);
 
+    // Each destination gets the result, whichever of the others fails.
+    let saved = session
+        .as_mut()
+        .zip(options.session.as_deref())
+        .map_or(Ok(()), |(session, path)| session.save().map_err(Failure::cannot("save", path)));
+    let written = pgn.map_or(Ok(()), |mut file| {
+        file.write(tree::write(&game, &analysis.report, session.as_ref().map_or(&[], Session::studies)))?;
+        file.commit()
+    });
+    saved.and(written).and(show(&game, analysis, options))
+}
+
+fn show(
+    game: &Game,
+    Analysis { report, threat, .. }: Analysis,
+    options: &Options,
+) -> Result<Finish, Failure> {
     if options.json {
-        let variant = json::variant_for(&game, options.position.variant());
-        let mut object = super::to_json(&game, &report, variant);
+        let variant = json::variant_for(game, options.position.variant());
+        let mut object = super::to_json(game, &report, variant);
         object["threat"] = json!(threat.map(|threat| json::line(&threat.game, &threat.line, variant)));
         writeln!(io::stdout(), "{object}")?;
     } else {
-        print(&game, &report, threat.as_ref())?;
+        print(game, &report, threat.as_ref())?;
     }
     Ok(Finish::Complete)
 }
@@ -56,17 +82,6 @@ fn root_moves(position: &Position, options: &Options) -> Result<Vec<Move>, Failu
         return Err(Failure::new("--only and --except leave no move to analyse"));
     }
     Ok(moves)
-}
-
-fn show_progress(bar: &ProgressBar, position: &Position, limits: Limits, report: &Report) {
-    let by_time = limits.time.map_or(0.0, |time| report.elapsed.div_duration_f64(time));
-    let by_nodes = limits.nodes.map_or(0.0, |nodes| report.nodes as f64 / nodes as f64);
-    bar.set_position((by_time.max(by_nodes) * BAR_STEPS as f64) as u64);
-    if let Some(line) = report.lines.first().filter(|_| !bar.is_hidden()) {
-        let (score, moves) =
-            (line.score.for_white(position.side_to_move()), text::numbered(position, &line.moves));
-        bar.set_message(format!("depth {}  {score}  {moves}", report.depth));
-    }
 }
 
 fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()> {

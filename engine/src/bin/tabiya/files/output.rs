@@ -46,6 +46,10 @@ impl OutputFile {
         Ok(Sink::Draft(BufWriter::new(AtomicWriteFile::open(resolve(path))?)))
     }
 
+    pub(crate) fn replaces_something(&self) -> bool {
+        self.path.metadata().is_ok_and(|file| file.len() > 0)
+    }
+
     pub(crate) fn write(&mut self, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
         match &mut self.sink {
             Sink::Draft(draft) => draft.write_all(bytes.as_ref()),

@@ -5,9 +5,11 @@
 use tabiya::rules::Color;
 use tabiya::rules::pgn::{Node, Record, Variation};
 
-use crate::show::review::{JudgementWords, MarkWords};
+use crate::show::review::{self, JudgementWords, MarkWords};
+use crate::show::text;
 use tabiya::{Judgement, Review};
 
+const GOOD_MOVE: u8 = 1;
 const EVAL: &str = "[%eval";
 /// Stands in for `[%eval]` on a move that already has someone else's.
 const SECOND_EVAL: &str = "[%tabiya_eval";
@@ -17,32 +19,37 @@ const REMARK: &str = "Tabiya:";
 const SIGNATURE: &str = "[%tabiya";
 const LINE_SIGNATURE: &str = "[%tabiya_line]";
 
+/// Takes out the notes of an earlier review.
+pub(super) fn strip(record: &mut Record) {
+    if remove_remark(&mut record.line.comments).is_some() {
+        record.line.nodes.iter_mut().for_each(remove_notes);
+    }
+}
+
 pub(super) fn annotate(record: &mut Record, review: &Review) {
-    let was_reviewed = remove_remark(&mut record.line.comments).is_some();
     for (node, judgement) in record.line.nodes.iter_mut().zip(&review.moves) {
-        if was_reviewed {
-            remove_notes(node);
-        }
         add_notes(node, judgement);
     }
     let accuracy = |color| Some(format!("{color} accuracy {:.1}%", review.accuracy(color)?));
     let accuracies: Vec<_> = Color::ALL.into_iter().filter_map(accuracy).collect();
     if !review.moves.is_empty() {
-        record.line.comments.push(format!("{REMARK} {}. {SIGNATURE}]", accuracies.join(", ")));
+        let ruling = review.ruling.map(|ruling| review::ruling(ruling, record) + " ").unwrap_or_default();
+        record.line.comments.push(format!("{REMARK} {}. {ruling}{SIGNATURE}]", accuracies.join(", ")));
     }
 }
 
 fn add_notes(node: &mut Node, judgement: &Judgement) {
     let has_eval = node.comments.iter().any(|comment| comment.contains(EVAL));
-    let score = judgement.score_after;
-    let score = score
-        .centipawns()
-        .map_or(score.to_string(), |centipawns| format!("{:.2}", f64::from(centipawns) / 100.0));
+    let score = text::for_eval_command(judgement.score_after);
     let mut note = format!("{} {score}]", if has_eval { SECOND_EVAL } else { EVAL });
     if let Some(remark) = judgement.remark() {
         // The annotator's own verdict on the move stands.
         let is_unmarked = !node.nags.iter().any(|nag| (1..=6).contains(nag));
-        let nag = judgement.mark.filter(|_| is_unmarked).map(MarkWords::nag);
+        let nag = judgement
+            .mark
+            .map(MarkWords::nag)
+            .or(judgement.praise.map(|_| GOOD_MOVE))
+            .filter(|_| is_unmarked);
         node.nags.splice(..0, nag);
         note += &format!(
             " {REMARK} {remark} {SIGNATURE}{}]",

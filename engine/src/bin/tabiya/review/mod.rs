@@ -3,14 +3,15 @@
 mod annotate;
 mod html;
 mod outputs;
+mod player;
+mod puzzles;
 mod summary;
 
 use std::io;
 use std::path::PathBuf;
 
-use indicatif::ProgressBar;
 use tabiya::rules::pgn::{Entry, Reader};
-use tabiya::{Engine, Limits, Request, Review};
+use tabiya::{Engine, Limits, Request};
 
 use super::arguments::{EngineArguments, LimitArguments, up_to};
 use super::failure::{Failure, Finish};
@@ -24,7 +25,8 @@ const DEFAULT_NODES: u64 = 50_000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tabiya review games.pgn --output notes.pgn --html report.html
-  tabiya review games.pgn --jobs 2 --time 1s --json")]
+  tabiya review games.pgn --jobs 2 --time 1s --json
+  tabiya review games.pgn --player Carlsen --puzzles practice.pgn")]
 pub(super) struct Options {
     /// The PGN file, which may be compressed; - is stdin
     file: PathBuf,
@@ -49,17 +51,27 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     let mut outputs = Outputs::create(&options.destinations, &input, bar.clone())?;
 
     let limits = options.limits.or(Limits::nodes(DEFAULT_NODES));
+    let name = options.destinations.player.clone();
     let work = move |engine: &mut Engine, entry: io::Result<Entry>| {
-        entry.map(|entry| review_entry(engine, entry, limits, &bar))
+        let entry = entry?;
+        let review = match &entry {
+            Entry::Game(record)
+                if name.as_ref().is_none_or(|name| player::side_of(record, name).is_some()) =>
+            {
+                engine.review_record(record, Request::new(limits).signals(&INTERRUPT), || bar.inc(1))
+            }
+            _ => None,
+        };
+        io::Result::Ok((entry, review))
     };
     let mut results = pipeline::run(entries, options.jobs, &options.engine, work)?;
     let must_finish = outputs.needs_every_game;
     while let Some(result) = if must_finish { results.wait() } else { results.next() } {
         let (entry, review) = result.map_err(Failure::cannot("read", path))?;
-        if matches!(entry, Entry::Game(_)) && review.is_none() && !must_finish {
+        if matches!(entry, Entry::Game(_)) && review.is_none() && INTERRUPT.is_stopped() && !must_finish {
             break;
         }
-        outputs.write(&entry, review.as_ref())?;
+        outputs.write(entry, review.as_ref())?;
     }
     if outputs.games == 0 && !INTERRUPT.is_stopped() {
         return Err(Failure::new(format_args!("there is no game in {}", path.display())));
@@ -70,21 +82,4 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
 fn count_moves(input: Bytes) -> usize {
     let moves = |entry| if let Entry::Game(record) = entry { record.line.nodes.len() } else { 0 };
     Reader::new(input).map_while(Result::ok).map(moves).sum()
-}
-
-fn review_entry(
-    engine: &mut Engine,
-    mut entry: Entry,
-    limits: Limits,
-    bar: &ProgressBar,
-) -> (Entry, Option<Review>) {
-    let mut review = None;
-    if let Entry::Game(record) = &mut entry
-        && !INTERRUPT.is_stopped()
-    {
-        review = engine
-            .review_record(record, Request::new(limits).signals(&INTERRUPT), || bar.inc(1))
-            .inspect(|review| annotate::annotate(record, review));
-    }
-    (entry, review)
 }

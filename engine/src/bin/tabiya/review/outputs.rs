@@ -6,10 +6,11 @@ use std::time::SystemTime;
 
 use indicatif::ProgressBar;
 use serde_json::json;
-use tabiya::Review;
-use tabiya::rules::pgn::Entry;
+use tabiya::rules::pgn::{Entry, Record};
+use tabiya::{Profile, Review};
 
-use super::{html, summary};
+use super::player::{self, Summary};
+use super::{annotate, html, puzzles, summary};
 use crate::failure::{Failure, Finish};
 use crate::files::input::{self, Input};
 use crate::files::output::{OutputFile, check_distinct};
@@ -20,9 +21,15 @@ pub(super) struct Destinations {
     /// Write the annotated PGN here instead of to stdout; it may be the input
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
-    /// Also write a report with graphs and diagrams
+    /// Also write a report in which to replay the games
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    /// Also write the mistakes that had one clear answer, as PGN for a Lichess study
+    #[arg(long, value_name = "FILE")]
+    puzzles: Option<PathBuf>,
+    /// Review only this player's games, and print a summary of them instead of PGN
+    #[arg(long, value_name = "NAME")]
+    pub player: Option<String>,
     /// Print one JSON object for each game to stdout, instead of PGN
     #[arg(long)]
     json: bool,
@@ -32,6 +39,10 @@ pub(super) struct Outputs {
     pgn: Option<OutputFile>,
     original: Option<Original>,
     html: Option<OutputFile>,
+    puzzles: Option<OutputFile>,
+    has_puzzles: bool,
+    player: Option<(String, Profile)>,
+    reviewed: usize,
     as_json: bool,
     bar: ProgressBar,
     /// The files are still finished after stdout has failed.
@@ -72,19 +83,23 @@ fn stamp(path: &Path) -> Option<(u64, SystemTime)> {
 impl Outputs {
     pub(super) fn create(to: &Destinations, input: &Input, bar: ProgressBar) -> Result<Self, Failure> {
         let pgn = to.output.as_deref().filter(|&path| path != Path::new("-"));
-        let others = [("--html", to.html.as_deref())];
+        let others = [("--html", to.html.as_deref()), ("--puzzles", to.puzzles.as_deref())];
         check_distinct(&others, input.identity())?;
         check_distinct(&[&[("--output", pgn)], &others[..]].concat(), None)?;
         let in_place =
             pgn.filter(|&path| input::identity(path).is_some_and(|file| Some(file) == input.identity()));
 
         let mut html = to.html.as_deref().map(OutputFile::create).transpose()?;
-        html.as_mut().map(|html| html.write(html::HEAD)).transpose()?;
+        html.as_mut().map(|html| html.write(html::Head.to_string())).transpose()?;
         Ok(Self {
             needs_every_game: pgn.is_some_and(|path| !input.is_stdin() || path.exists()),
             original: in_place.map(|path| Original::new(path, input)).transpose()?,
             pgn: pgn.map(OutputFile::create).transpose()?,
             html,
+            puzzles: to.puzzles.as_deref().map(OutputFile::create).transpose()?,
+            has_puzzles: false,
+            player: to.player.clone().map(|name| (name, Profile::default())),
+            reviewed: 0,
             as_json: to.json,
             bar,
             stdout_error: None,
@@ -93,32 +108,46 @@ impl Outputs {
         })
     }
 
-    pub(super) fn write(&mut self, entry: &Entry, review: Option<&Review>) -> Result<(), Failure> {
-        self.write_pgn(&entry.to_string())?;
+    pub(super) fn write(&mut self, mut entry: Entry, review: Option<&Review>) -> Result<(), Failure> {
         self.games += usize::from(!matches!(entry, Entry::Text(_)));
-        let number = self.games;
-        match (entry, review) {
+        match (&mut entry, review) {
             (Entry::Game(record), Some(review)) => {
-                record
-                    .warnings
-                    .iter()
-                    .for_each(|warning| self.tell(&format!("warning: game {number}, {warning}")));
-                if io::stderr().is_terminal() {
-                    self.tell(&summary::for_terminal(number, record, review));
-                }
-                self.report(
-                    || summary::to_json(number, record, review),
-                    || html::game(number, record, review),
-                )
+                annotate::strip(record);
+                self.write_review(record, review)?;
+                annotate::annotate(record, review);
             }
             (Entry::Faulty(game), _) => {
                 self.finish = Finish::Partial;
                 self.tell(&format!("error: {game}"));
-                let record = || json!({ "game": number, "line": game.line, "error": game.fault.to_string() });
-                self.report(record, || html::faulty_game(&game.to_string()))
+                let record =
+                    json!({ "game": self.games, "line": game.line, "error": game.fault.to_string() });
+                self.report(|| record, || html::FaultyGame(game.to_string()).to_string())?;
             }
-            _ => Ok(()),
+            _ => {}
         }
+        self.write_pgn(&entry.to_string())
+    }
+
+    fn write_review(&mut self, record: &Record, review: &Review) -> Result<(), Failure> {
+        let (number, is_first) = (self.games, self.reviewed == 0);
+        self.reviewed += 1;
+        record.warnings.iter().for_each(|warning| self.tell(&format!("warning: game {number}, {warning}")));
+        if io::stderr().is_terminal() {
+            self.tell(&summary::for_terminal(number, record, review));
+        }
+        let side = self.player.as_ref().and_then(|(name, _)| player::side_of(record, name));
+        if let Some(((_, profile), side)) = self.player.as_mut().zip(side) {
+            profile.add(record, review, side);
+        }
+        if let Some(file) = &mut self.puzzles {
+            let puzzles = puzzles::write(record, review, side);
+            self.has_puzzles |= !puzzles.is_empty();
+            file.write(puzzles)?;
+        }
+        self.report(
+            || summary::to_json(number, record, review),
+            || html::Game::new(is_first, record, review).to_string(),
+        )
     }
 
     fn write_pgn(&mut self, text: &str) -> Result<(), Failure> {
@@ -127,7 +156,7 @@ impl Outputs {
                 original.keep("some of its bytes mean nothing in that encoding, and would be lost")
             }
             (Some(file), _) => file.write(text),
-            _ if self.as_json => Ok(()),
+            _ if self.as_json || self.player.is_some() => Ok(()),
             _ => self.print(text),
         }
     }
@@ -151,19 +180,41 @@ impl Outputs {
         if self.stdout_error.is_none() {
             self.stdout_error = self.bar.suspend(|| terminal::print(text)).err();
         }
-        let has_files = self.pgn.is_some() || self.html.is_some();
+        let has_files = self.pgn.is_some() || self.html.is_some() || self.puzzles.is_some();
         self.stdout_error.take_if(|_| !has_files).map_or(Ok(()), |error| Err(error.into()))
     }
 
-    pub(super) fn commit(self) -> Result<Finish, Failure> {
+    fn sum_up_player(&mut self) -> Result<Option<Summary>, Failure> {
+        let Some((name, profile)) = self.player.take() else { return Ok(None) };
+        if profile.games == 0 && !INTERRUPT.is_stopped() {
+            return Err(Failure::new(format_args!("no game has '{name}' in its White or Black tag")));
+        }
+        let summary = Summary::new(&name, &profile);
+        self.print(&if self.as_json {
+            format!("{}\n", player::to_json(&name, &profile))
+        } else {
+            summary.to_text()
+        })?;
+        Ok(Some(summary))
+    }
+
+    pub(super) fn commit(mut self) -> Result<Finish, Failure> {
         self.bar.finish_and_clear();
+        let summary = self.sum_up_player()?;
         if let Some(original) = self.original.filter(|original| stamp(&original.path) != original.stamp) {
             original.keep("another program has changed it during the review")?;
         }
         self.pgn.filter(|_| self.games > 0).map(OutputFile::commit).transpose()?;
         if let Some(mut html) = self.html.filter(|_| self.games > 0) {
-            html.write(html::FOOT)?;
+            html.write(html::Foot { summary }.to_string())?;
             html.commit()?;
+        }
+        match self.puzzles {
+            Some(file) if self.has_puzzles || !file.replaces_something() => file.commit()?,
+            Some(_) => terminal::tell(
+                "warning: no mistake had one clear answer, so the file of puzzles is left as it was",
+            ),
+            None => {}
         }
         match self.stdout_error.map(Failure::from) {
             _ if INTERRUPT.is_stopped() => Ok(Finish::Interrupted),

@@ -4,27 +4,27 @@ use serde_json::{Map, Value, json};
 use tabiya::rules::pgn::Record;
 use tabiya::rules::{Color, Variant};
 
-use crate::show::json;
-use crate::show::review::{MARKS, MarkWords};
+use crate::show::review::{self, JudgementWords, MARKS, MarkWords, player};
+use crate::show::{json, motifs, text};
 use crate::terminal;
-use tabiya::{Judgement, Mark, Review};
+use tabiya::{Judgement, Mark, Praise, Review};
 
 const GRAPH_ROWS: usize = 8;
 const GRAPH_COLUMNS: usize = 70;
 const BLOCKS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-pub(super) fn player(record: &Record, color: Color) -> String {
-    record
-        .tag(&color.to_string())
-        .filter(|name| !matches!(name.trim(), "" | "?"))
-        .unwrap_or(color.to_string())
-}
-
-/// The players, White's winning chances move by move, and each side's figures.
+/// The players, White's winning chances move by move, the remarks, and each side's figures.
 pub(super) fn for_terminal(number: usize, record: &Record, review: &Review) -> String {
     let [white, black] = Color::ALL.map(|color| terminal::harmless(&player(record, color)));
     let mut lines = vec![format!("Game {number}: {white} - {black}, {}", record.result)];
     lines.extend(graph(&review.curve()));
+    lines.extend(
+        review
+            .moves
+            .iter()
+            .filter_map(|judgement| Some(format!("{:<14} {}", judgement.title(), judgement.remark()?))),
+    );
+    lines.extend(review.ruling.map(|ruling| review::ruling(ruling, record)));
     for color in Color::ALL {
         let marks = MARKS.map(|mark| format!("{} {}", mark.plural(), review.count(color, mark))).join(", ");
         lines.extend(
@@ -67,21 +67,27 @@ pub(super) fn to_json(number: usize, record: &Record, review: &Review) -> Value 
         .collect();
     let moves: Vec<_> =
         review.moves.iter().map(|judgement| move_to_json(judgement, record.start.variant())).collect();
+    let ruling = review.ruling.map(|ruling| {
+        json!({ "result": ruling.ending.result(), "reason": json::status(Some(ruling.ending)), "ply": ruling.ply })
+    });
     json!({
-           "game": number,
-           "tags": tags,
-           "fen": record.start.to_string(),
-           "result": record.result,
-           "white": side(Color::White),
-           "black": side(Color::Black),
-           "moves": moves,
-           "warnings": warnings,
-    "ruling": review.ruling.map(|ruling| json!({ "result": ruling.ending.result(), "reason": json::status(Some(ruling.ending)), "ply": ruling.ply })),
-       })
+        "game": number,
+        "tags": tags,
+        "fen": record.start.to_string(),
+        "result": record.result,
+        "white": side(Color::White),
+        "black": side(Color::Black),
+        "moves": moves,
+        "warnings": warnings,
+        "ruling": ruling,
+    })
 }
 
 fn move_to_json(judgement: &Judgement, variant: Variant) -> Value {
     let position = &judgement.position;
+    let refutation =
+        judgement.played.map(|mv| text::sans(&position.play_unchecked(mv), &judgement.refutation));
+    let praise = |praise| if praise == Praise::Sacrifice { "sacrifice" } else { "only_move" };
     json!({
         "uci": judgement.played.map_or("0000".to_owned(), |mv| mv.to_uci(variant)),
         "san": judgement.played.and_then(|mv| position.to_san(mv)).unwrap_or("--".to_owned()),
@@ -91,5 +97,11 @@ fn move_to_json(judgement: &Judgement, variant: Variant) -> Value {
         "best": json::variation(position, &judgement.best_line, variant),
         "missed_mate": judgement.missed_mate,
         "missed_claim": judgement.missed_claim.map(json::claim),
+        "explanation": judgement.explanation(),
+        "refutation": refutation.unwrap_or_default(),
+        "allowed_mate": judgement.allowed_mate,
+        "motifs": motifs::keys(&judgement.allowed),
+        "missed_motifs": motifs::keys(&judgement.missed),
+        "praise": judgement.praise.map(praise),
     })
 }

@@ -1,7 +1,7 @@
 //! Lines, scores and rules in words.
 
 use tabiya::rules::{Claim, Color, Ending, Game, Move, Position, dead};
-use tabiya::{Line, Wdl};
+use tabiya::{Line, Score, Wdl};
 
 /// Each move in SAN, with the position in which it is played.
 fn walk(start: &Position, moves: &[Move]) -> impl Iterator<Item = (Position, String)> {
@@ -41,6 +41,11 @@ pub(crate) fn grounds(game: &Game, line: &Line) -> String {
     });
     let grounds = line.drawing_rule(game).map(|rule| rule.to_string()).or(by_tables);
     grounds.map(|grounds| format!("  ({grounds})")).unwrap_or_default()
+}
+
+/// A score as PGN's `[%eval]` takes it.
+pub(crate) fn for_eval_command(score: Score) -> String {
+    score.centipawns().map_or(score.to_string(), |centipawns| format!("{:.2}", f64::from(centipawns) / 100.0))
 }
 
 pub(crate) const NO_RESULT: &str = "No result: the search was stopped before it had a score.";

@@ -1,11 +1,11 @@
-//! Proving mates: a search that prunes nothing, so that both its "yes" and its "no" are proofs.
+//! A search that prunes nothing, so that both its "yes" and its "no" are proofs.
 
 use std::time::Duration;
 
 use tabiya_rules::{Game, Move, MoveList, MoveSet, Position};
 
 use crate::history::{self, History};
-use crate::platform::{self, Resident, Stopwatch};
+use crate::platform::{self, Stopwatch};
 use crate::search::Signals;
 
 /// The longest mate that can be asked for, in moves.
@@ -13,21 +13,7 @@ pub const MAX_MATE_MOVES: u32 = 100;
 const TABLE_SLOTS: usize = 1 << 20;
 const NODES_BETWEEN_POLLS: u64 = 256;
 
-/// What [`solve`] has proved.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Solution {
-    /// The length of the shortest mate, once one is proved.
-    pub mate: Option<u32>,
-    /// The first moves that mate in that many moves.
-    pub keys: Vec<Move>,
-    /// There is proved to be no mate in up to this many moves.
-    pub refuted: u32,
-    /// False if the search was cut short. There may then be a longer mate, or more keys.
-    pub is_complete: bool,
-}
-
-struct Stopped;
+pub(super) struct Stopped;
 
 /// What is proved about a position with the attacker to move.
 #[derive(Clone, Copy, Default)]
@@ -38,76 +24,38 @@ struct Fact {
     mate_within: u8,
 }
 
-struct Solver {
+pub(super) struct Solver {
     facts: Vec<Fact>,
     /// The last move that worked for each side, by the moves left. It usually works again.
     attacks: [Option<Move>; MAX_MATE_MOVES as usize + 1],
     defences: [Option<Move>; MAX_MATE_MOVES as usize + 1],
     history: History,
-    nodes: u64,
+    pub nodes: u64,
+    pub node_limit: u64,
     started: Stopwatch,
     time: Option<Duration>,
     signals: Signals,
 }
 
-/// Proves the shortest mate by the side to move in up to `moves`, with every key move, or that there is none.
-/// The defender may claim any draw on the way. `progress` hears of each length, and of the first moves tried at it.
-///
-/// ```
-/// let game = tabiya::Game::new("7k/8/5K2/8/8/8/8/R7 w".parse()?);
-/// let solution = tabiya::solve(&game, 3, None, &tabiya::Signals::new(), |_, _| {});
-/// assert_eq!((solution.mate, solution.keys.len()), (Some(2), 2));
-/// # Ok::<(), tabiya::rules::FenError>(())
-/// ```
-pub fn solve(
-    game: &Game,
-    moves: u32,
-    time: Option<Duration>,
-    signals: &Signals,
-    mut progress: impl FnMut(u32, usize),
-) -> Solution {
-    let (facts, none) = (vec![Fact::default(); TABLE_SLOTS], [None; MAX_MATE_MOVES as usize + 1]);
-    let (history, started, signals) = (History::new(game), Stopwatch::start(), signals.clone());
-    let solver = Solver { facts, attacks: none, defences: none, history, nodes: 0, started, time, signals };
-    // A long mate recurses deeply, so it gets a stack of its own.
-    let Ok(mut thread) = Resident::spawn(solver) else { return Solution::default() };
-    let game = game.clone();
-    thread.call(
-        move |solver, tell| find_keys(solver, &game, moves, tell),
-        |news| news.into_iter().for_each(|(length, tried)| progress(length, tried)),
-    )
-}
-
-fn find_keys(
-    solver: &mut Solver,
-    game: &Game,
-    moves: u32,
-    progress: &mut dyn FnMut((u32, usize)),
-) -> Solution {
-    let mut solution = Solution::default();
-    let root_moves = if game.ending().is_none() { game.position().legal_moves() } else { MoveList::new() };
-    for length in 1..=moves.min(MAX_MATE_MOVES) {
-        for (index, &mv) in root_moves.iter().enumerate() {
-            progress((length, index));
-            let Ok(is_key) = solver.is_lost(&game.position().play_unchecked(mv), length - 1) else {
-                return solution;
-            };
-            if is_key {
-                solution.mate = Some(length);
-                solution.keys.push(mv);
-            }
-        }
-        if solution.mate.is_some() {
-            break;
-        }
-        solution.refuted = length;
-    }
-    Solution { is_complete: true, ..solution }
-}
-
 impl Solver {
+    pub(super) fn new(game: &Game, time: Option<Duration>, signals: &Signals) -> Self {
+        let (facts, none) = (vec![Fact::default(); TABLE_SLOTS], [None; MAX_MATE_MOVES as usize + 1]);
+        let (history, started, signals) = (History::new(game), Stopwatch::start(), signals.clone());
+        Self {
+            facts,
+            attacks: none,
+            defences: none,
+            history,
+            nodes: 0,
+            node_limit: u64::MAX,
+            started,
+            time,
+            signals,
+        }
+    }
+
     /// Whether the attacker, to move, mates within `moves`.
-    fn can_mate(&mut self, position: &Position, moves: u32) -> Result<bool, Stopped> {
+    pub(super) fn can_mate(&mut self, position: &Position, moves: u32) -> Result<bool, Stopped> {
         self.poll()?;
         if self.is_drawn(position) {
             return Ok(false);
@@ -151,7 +99,7 @@ impl Solver {
     }
 
     /// Whether the defender, to move, is mated now or within `moves` more of the attacker's moves.
-    fn is_lost(&mut self, position: &Position, moves: u32) -> Result<bool, Stopped> {
+    pub(super) fn is_lost(&mut self, position: &Position, moves: u32) -> Result<bool, Stopped> {
         if moves == 0 || self.is_drawn(position) || !position.has_legal_move() {
             return Ok(position.is_checkmate());
         }
@@ -186,8 +134,9 @@ impl Solver {
             return Ok(());
         }
         platform::let_host_run();
-        let must_stop =
-            self.signals.is_stopped() || self.time.is_some_and(|time| self.started.elapsed() >= time);
+        let must_stop = self.signals.is_stopped()
+            || self.nodes > self.node_limit
+            || self.time.is_some_and(|time| self.started.elapsed() >= time);
         if must_stop { Err(Stopped) } else { Ok(()) }
     }
 }

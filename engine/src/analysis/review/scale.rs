@@ -1,0 +1,56 @@
+//! The scale on which moves are judged: points of a person's winning chances, out of 100. The curve and the
+//! thresholds of the marks are close to Lichess's, so that players find the verdicts they are used to.
+
+use std::ops::Range;
+
+use crate::score::Score;
+
+/// Engines convert an edge far more surely than people, so their own curve would call every slip a blunder.
+const CHANCES_PER_CENTIPAWN: f64 = 0.004;
+/// The least loss for each mark.
+const MARK_LOSSES: [f64; 3] = [5.0, 10.0, 15.0];
+/// The loss at which a move's accuracy has fallen to 1/e.
+pub(super) const ACCURACY_SCALE: f64 = 20.0;
+/// A search's noise could carry such a loss across the threshold of a mark.
+pub(super) const DOUBTFUL_LOSSES: Range<f64> = 3.5..19.0;
+/// Two moves that are nearer than this are equally good.
+pub(super) const NOISE: f64 = 3.0;
+/// The lead over every other move that makes one the only move.
+pub(super) const CLEAR_LEAD: f64 = 12.0;
+/// With less, a side is in trouble: it should claim any draw, and its best move saves nothing.
+pub(super) const HOLDING: f64 = 40.0;
+/// With more, a side wins anyway.
+pub(super) const WINNING: f64 = 80.0;
+
+/// How bad a move is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Mark {
+    /// `?!`
+    Inaccuracy,
+    /// `?`
+    Mistake,
+    /// `??`
+    Blunder,
+}
+
+impl Mark {
+    pub(super) fn for_loss(loss: f64) -> Option<Self> {
+        [Self::Inaccuracy, Self::Mistake, Self::Blunder]
+            .into_iter()
+            .rfind(|&mark| loss >= MARK_LOSSES[mark as usize])
+    }
+}
+
+/// Winning chances, counting a draw as half.
+pub(super) fn chances(score: Score) -> f64 {
+    match score.centipawns() {
+        Some(centipawns) => 100.0 / (1.0 + (-CHANCES_PER_CENTIPAWN * f64::from(centipawns)).exp()),
+        None => 100.0 * f64::from(score.is_win()),
+    }
+}
+
+/// By how many points one score is better than another.
+pub(super) fn lead(score: Score, other: Score) -> f64 {
+    chances(score) - chances(other)
+}

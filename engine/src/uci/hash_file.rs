@@ -1,0 +1,78 @@
+//! A session behind the options `Hash File`, `Save Hash to File` and `Load Hash from File`.
+
+use std::path::PathBuf;
+
+use super::output::Output;
+use crate::{Engine, Game, Progress, Report, Request, Session};
+
+#[derive(Default)]
+pub(super) struct HashFile {
+    path: Option<PathBuf>,
+    /// From the first save or load on, every analysis goes through it.
+    session: Option<Session>,
+    /// The last search before that.
+    unsaved: Option<(Game, Request, Report)>,
+}
+
+impl HashFile {
+    pub(super) fn set_path(&mut self, path: Option<PathBuf>) {
+        if path != self.path {
+            (self.path, self.session) = (path, None);
+        }
+    }
+
+    /// Its scores are not those of the network that is now loaded.
+    pub(super) fn forget_last_search(&mut self) {
+        self.unsaved = None;
+    }
+
+    pub(super) fn load(&mut self, engine: &Engine, out: &Output) -> Result<(), String> {
+        if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
+            return Err(format!("cannot load {}: there is no such file", path.display()));
+        }
+        out.note(format!("loaded {} analysed positions", self.open(engine)?.studies().len()));
+        Ok(())
+    }
+
+    pub(super) fn save(&mut self, engine: &Engine, out: &Output) -> Result<(), String> {
+        self.open(engine)?;
+        if let Some((session, (game, request, report))) = self.session.as_mut().zip(self.unsaved.take()) {
+            engine.keep_in(session, &game, &request, &report);
+        }
+        self.write()?;
+        out.note(format!("saved {} analysed positions", self.open(engine)?.studies().len()));
+        Ok(())
+    }
+
+    pub(super) fn search(
+        &mut self,
+        engine: &mut Engine,
+        out: &Output,
+        game: &Game,
+        request: Request,
+        listener: impl FnMut(Progress),
+    ) -> Report {
+        let Some(session) = &mut self.session else {
+            let report = engine.search_with(game, request.clone(), listener);
+            self.unsaved = Some((game.clone(), request, report.clone()));
+            return report;
+        };
+        self.unsaved = None;
+        let report = engine.search_in(session, game, request, listener);
+        self.write().unwrap_or_else(|error| out.error(error));
+        report
+    }
+
+    fn open(&mut self, engine: &Engine) -> Result<&mut Session, String> {
+        let path = self.path.as_ref().ok_or("set the option Hash File first")?;
+        let open =
+            || engine.open_session(path).map_err(|error| format!("cannot use {}: {error}", path.display()));
+        let session = self.session.take().map_or_else(open, Ok)?;
+        Ok(self.session.insert(session))
+    }
+
+    fn write(&mut self) -> Result<(), String> {
+        let Some((session, path)) = self.session.as_mut().zip(self.path.as_ref()) else { return Ok(()) };
+        session.save().map_err(|error| format!("cannot save {}: {error}", path.display()))
+    }
+}
