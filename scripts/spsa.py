@@ -2,7 +2,7 @@
 """Tunes search parameters by SPSA: each step plays a pair of games between two random, opposite nudges.
 
 The engine must be built with `--features tune`. The state file is rewritten after every pair, and a run
-resumes from it. Copy the values that it prints into engine/src/search/params.rs, and confirm them by a match.
+resumes from it. Copy the values that it prints into engine/src/params.rs, and confirm them by a match.
 """
 
 import argparse

@@ -38,6 +38,20 @@ class Tally:
         low, high = self.score - Z_95 * self.standard_error, self.score + Z_95 * self.standard_error
         return (elo(high) - elo(low)) / 2 if 0 < low < high < 1 else math.inf
 
+    def elo_in_words(self) -> str:
+        if math.isfinite(margin := self.elo_margin()):
+            return f"{elo(self.score):+.0f} ± {margin:.0f}"
+        # Near a clean sweep, or with no variance, Wilson's interval holds, with a pair as one trial.
+        weight = Z_95**2 / len(self.pairs)
+        centre, reach = (
+            self.score + weight / 2,
+            math.sqrt(weight * self.score * (1 - self.score) + weight**2 / 4),
+        )
+        low, high = (elo((centre + sign * reach) / (1 + weight)) for sign in (-1, 1))
+        if self.score in (0, 1):
+            return f"at least {low:+.0f}" if self.score else f"at most {high:+.0f}"
+        return f"from {low:+.0f} to {high:+.0f}"
+
     def log_likelihood_ratio(self, elo0: float, elo1: float) -> float:
         if len(self.pairs) < SPRT_LEAST_PAIRS:
             return 0.0
@@ -49,5 +63,5 @@ class Tally:
         games = [points for pair in self.pairs for points in pair]
         return (
             f"{len(games)} games, +{games.count(1)} ={games.count(0.5)} -{games.count(0)}, "
-            f"{self.score:.1%}, Elo {elo(self.score):+.0f} ± {self.elo_margin():.0f}"
+            f"{self.score:.1%}, Elo {self.elo_in_words()}"
         )

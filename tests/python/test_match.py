@@ -43,3 +43,9 @@ def test_an_illegal_move_forfeits(tabiya, tmp_path):
     (tmp_path / "rogue.py").write_text(ROGUE)
     report = match(tabiya, f"{sys.executable} {tmp_path / 'rogue.py'}", "--games", "2", "--nodes", "100")
     assert "+2 =0 -0" in report and report.count("illegal move by rogue.py") == 2
+
+
+def test_a_clean_sweep_gets_a_bound():
+    # Wilson's lower bound for 50 of 50 is 0.9287.
+    assert str(Tally([(1.0, 1.0)] * 50)).endswith("Elo at least +446")
+    assert str(Tally([(0.0, 0.0)] * 50)).endswith("Elo at most -446")
