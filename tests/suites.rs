@@ -157,7 +157,7 @@ fn tablebase_wins_are_named_also_from_the_result_tables_alone() {
     let mut few_files = std::process::Command::new("sh");
     few_files.args([
         "-c",
-        "ulimit -n 5; exec \"$0\" \"$@\"",
+        "ulimit -n 6; exec \"$0\" \"$@\"",
         env!("CARGO_BIN_EXE_tabiya"),
         "analyse",
         "8/P6p/8/8/k7/8/8/K6N w",

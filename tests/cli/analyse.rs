@@ -21,7 +21,7 @@ fn text_is_for_white_and_json_for_the_side_to_move() {
 fn an_unquoted_fen_and_a_lichess_link_are_understood() {
     let fen = "7k/6Q1/6K1/8/8/8/8/8 b - - 0 1";
     let link = format!("https://lichess.org/analysis/standard/{}", fen.replace(' ', "_"));
-    for words in [fen.split(' ').collect(), vec![link.as_str()]] {
+    for words in [fen.split(' ').collect(), vec![link.as_str()], vec!["[FEN", &format!("{fen}]")]] {
         let answer = json(&[&["analyse"], &words[..]].concat());
         assert_eq!((&answer["fen"], &answer["bestmove"]), (&json!(fen), &json!(null)));
     }
@@ -87,4 +87,17 @@ fn ctrl_c_prints_the_best_so_far() {
     process.signal("INT");
     let (lines, code) = process.finish();
     assert!(code == 0 && lines[0].contains("\"bestmove\":\""), "{lines:?}");
+}
+
+#[test]
+fn a_spreadsheet_may_have_titles_and_empty_rows_but_a_bad_first_line_is_still_an_error() {
+    let (file, fen) = (tempfile::NamedTempFile::new().unwrap(), "7k/8/6K1/8/8/8/8/R7 w");
+    let analyse = |text: String| {
+        std::fs::write(file.path(), text).unwrap();
+        run(&["analyse", "--file", file.path().to_str().unwrap(), "--depth", "1", "--json"], "")
+    };
+    let sheet = analyse(format!("sep=;\nMates of 1/2/2024;\n;\nPuzzle Id;FEN\n---;---\nfirst;{fen}\n"));
+    assert_eq!((sheet.code, sheet.records().len(), &sheet.records()[0]["id"]), (0, 1, &json!("first")));
+    let list = analyse(format!("nonsense\n{fen}\n")).records();
+    assert!(list[0]["error"].is_string() && list[1]["bestmove"] == "a1a8");
 }

@@ -107,7 +107,7 @@ fn an_even_trade_is_not_called_a_loss_of_material() {
 fn a_sacrifice_and_an_only_move_are_praised_and_a_recapture_is_not() {
     let fork = first_move("r3k3/pp4pp/8/3N4/8/8/PP4PP/4K3 w - - 0 1", "Nc7+");
     assert_eq!((&fork["praise"], &fork["mark"]), (&json!("only_move"), &json!(null)));
-    assert_eq!(first_move("6k1/pp2qpp1/8/8/5N2/1B6/PP6/K6R w - - 0 1", "Rh8+")["praise"], "sacrifice");
+    assert_eq!(first_move("5r1k/pp2N1pp/8/4R3/8/3Q3P/q5PK/q7 w - - 0 1", "Qxh7+")["praise"], "sacrifice");
     let trade =
         run(&["review", "-", "--nodes", "5000", "--json"], "1. e4 d5 2. Nc3 dxe4 3. Nxe4 *").records();
     assert_eq!(trade[0]["moves"][4]["praise"], json!(null));

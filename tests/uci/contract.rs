@@ -17,7 +17,9 @@ fn every_declared_option_takes_its_default_and_refuses_nonsense() {
         declared.iter().filter_map(|line| line.strip_prefix("option name ")?.split_once(" type "))
     {
         let default = kind.split(' ').nth(2).unwrap_or_default();
-        assert!(engine.sync(&format!("setoption name {name} value {default}")).0.is_empty(), "{name}");
+        let needs_a_file = kind == "button" && name.ends_with("File");
+        let answer = engine.sync(&format!("setoption name {name} value {default}"));
+        assert!(if needs_a_file { answer.has_error() } else { answer.0.is_empty() }, "{name}");
         if kind.starts_with("spin") || kind.starts_with("check") {
             assert!(engine.sync(&format!("setoption name {name} value -99999")).has_error(), "{name}");
         }

@@ -72,11 +72,20 @@ fn no_helpmate_is_found_from_a_position_called_dead() {
     assert!(dead > 150 && caught_alive == 200, "{dead} dead, {caught_alive} alive");
 }
 
+/// A minor piece or two against a few of any kind, where all hangs on whether those can hem in their own king.
+fn sparse_position(rng: &mut Rng) -> Option<Position> {
+    let mut pieces = format!("Kk{}", rng.choice(["N", "B", "BB"])?);
+    pieces.extend((0..rng.usize(1..4)).filter_map(|_| rng.choice("qqqrrbnp".chars().collect::<Vec<_>>())));
+    let mut squares: Vec<_> = format!("{pieces:1<64}").chars().collect();
+    rng.shuffle(&mut squares);
+    squares.chunks(8).map(String::from_iter).collect::<Vec<_>>().join("/").parse().ok()
+}
+
 #[test]
 fn no_side_that_is_said_to_have_no_mate_finds_one_and_every_line_found_is_one() {
     let (mut rng, mut one_sided, mut lines) = (Rng::with_seed(8), 0, 0);
-    for _ in 0..1500 {
-        let Some(position) = walled_position(&mut rng) else { continue };
+    for generate in [walled_position, sparse_position].repeat(300) {
+        let Some(position) = generate(&mut rng) else { continue };
         let cannot = Color::ALL.map(|color| dead::cannot_mate(&position, color, 10_000));
         for color in Color::ALL.into_iter().filter(|&color| !cannot[!color]) {
             let line = dead::find_mate(&position, color, 1000);

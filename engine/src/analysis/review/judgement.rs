@@ -51,7 +51,7 @@ pub struct Judgement {
     pub refutation: Vec<Move>,
     /// What the refutation achieves, if that is more than taking back what the move took.
     pub allowed: Combination,
-    /// What the best line would have achieved, where the move has a mark or misses a mate.
+    /// What the best line would have achieved beyond what the move took, where it has a mark or misses a mate.
     pub missed: Combination,
     /// The length of a mate that a marked move lets the opponent force.
     pub allowed_mate: Option<i32>,
@@ -79,9 +79,12 @@ impl Judgement {
         let (mark, is_best) = (Mark::for_loss(loss), played == before.best_move());
         let missed_mate = missed_mate(before, after).filter(|_| played.is_some() && !is_best);
         let is_faulted = mark.is_some() || missed_mate.is_some();
-        let missed = Combination::of(position, if is_faulted { &before.best.moves } else { &[] });
-        let allowed =
-            played.filter(|_| mark.is_some()).and_then(|mv| allowed(position, mv, after)).unwrap_or_default();
+        // Taking back what the move took, or taking the same by another move, is no combination.
+        let taken = played.map_or(0, |mv| {
+            position.captured_by(mv).map_or(0, worth) + mv.promotion().map_or(0, |role| worth(role) - 1)
+        });
+        let missed = if is_faulted { combination(before, taken) } else { Combination::default() };
+        let allowed = if mark.is_some() { combination(after, taken) } else { Combination::default() };
         let allowed_mate = after.score().moves_to_mate().filter(|&moves| moves > 0 && mark.is_some());
         let is_good = |rival: &&Line| mark.is_some() && lead(before.best.score, rival.score) < scale::NOISE;
         Self {
@@ -125,11 +128,10 @@ fn missed_mate(before: &Assessment, after: &Assessment) -> Option<i32> {
     before.score().moves_to_mate().filter(|moves| (1..=LONGEST_MISSED_MATE).contains(moves)).filter(is_lost)
 }
 
-fn allowed(position: &Position, played: Move, after: &Assessment) -> Option<Combination> {
-    let combination = Combination::of(&after.position, &after.best.moves);
-    let taken =
-        position.captured_by(played).map_or(0, worth) + played.promotion().map_or(0, |role| worth(role) - 1);
-    (combination.gain > taken || after.score().is_win()).then_some(combination)
+/// What the best line achieves, if that is a mate or more material than `least`.
+fn combination(assessment: &Assessment, least: i32) -> Combination {
+    let combination = Combination::of(&assessment.position, &assessment.best.moves);
+    if combination.gain > least || assessment.score().is_win() { combination } else { Combination::default() }
 }
 
 /// By how much the best move leads the next, if that is known and the best one holds.
@@ -141,7 +143,10 @@ fn lead_of_best(assessment: &Assessment) -> Option<f64> {
 
 fn praise(assessment: &Assessment) -> Option<Praise> {
     let (lead, mv) = (lead_of_best(assessment)?, assessment.best_move()?);
-    let gives_up_material = !exchange::wins_at_least(&assessment.position, mv, -exchange::value(Role::Pawn));
+    let after = assessment.position.play_unchecked(mv);
+    let can_be_taken = after.legal_moves().iter().any(|reply| reply.to() == mv.to());
+    let gives_up_material =
+        can_be_taken && !exchange::wins_at_least(&assessment.position, mv, -exchange::value(Role::Pawn));
     if gives_up_material && lead > scale::NOISE {
         return Some(Praise::Sacrifice);
     }

@@ -5,13 +5,14 @@ use std::io::Read;
 use tabiya::rules::pgn::{Entry, Reader, Record};
 use tabiya::rules::{Game, Position, Variant};
 
-/// A FEN begins with its ranks, while no PGN has a slash in its first word but that of a result or a tag.
+/// Whether the text has tags or numbered moves. A lone `[FEN]` tag counts as a FEN, and so does an EPD line that quotes moves.
 pub(crate) fn is_pgn(text: &str) -> bool {
     let first_word = text.split_whitespace().next().unwrap_or_default().trim_start_matches('\u{feff}');
     let has_numbered_move = text
         .split_whitespace()
         .any(|word| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.'));
-    first_word.starts_with(['[', '{'])
+    let is_lone_tag = text.matches('[').count() == 1 && text.contains('/') && text.trim_end().ends_with(']');
+    (first_word.starts_with(['[', '{']) && !is_lone_tag)
         || (has_numbered_move && (!first_word.contains('/') || text.trim().contains('\n')))
 }
 

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{Ansi256Color, Style};
-use indicatif::{ProgressBar, ProgressStyle};
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tabiya::Engine;
 use tabiya::rules::{Bitboard, Color, Piece, Position, Square, diagram};
 
@@ -73,10 +73,16 @@ pub(super) fn figurine(piece: Piece) -> &'static str {
 /// A bar with an ETA or, without a length, a spinner. It shows only if stderr is a terminal, and vanishes
 /// when dropped.
 pub(super) fn progress(length: Option<u64>) -> ProgressBar {
+    progress_in(&MultiProgress::new(), length)
+}
+
+/// The same, in a view that may have other rows.
+pub(super) fn progress_in(view: &MultiProgress, length: Option<u64>) -> ProgressBar {
     let (bar, template) = match length {
         Some(length) => (ProgressBar::new(length), "{bar:24} {percent:>3}%  ETA {eta}  {wide_msg}"),
         None => (ProgressBar::new_spinner(), "{spinner} {elapsed}  {wide_msg}"),
     };
+    let bar = view.add(bar);
     bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(100));

@@ -46,10 +46,15 @@ pub(super) fn run(input: &Input, options: &Options) -> Result<Finish, Failure> {
         as_json: options.json,
     };
     let work = move |engine: &mut Engine, row: io::Result<Row>| row.map(|row| analyse(engine, row, task));
-    let results =
-        pipeline::run(Positions::new(input.open()?, task.variant), options.jobs, &options.engine, work)?;
-    let bar =
-        pipeline::progress(input, |bytes| Positions::new(bytes, task.variant).map_while(Result::ok).count());
+    let results = pipeline::run(
+        Positions::new(input.open()?, task.variant, !input.is_stdin()),
+        options.jobs,
+        &options.engine,
+        work,
+    )?;
+    let bar = pipeline::progress(input, |bytes| {
+        Positions::new(bytes, task.variant, true).map_while(Result::ok).count()
+    });
 
     let (mut finish, mut solved, mut tests) = (Finish::Complete, 0u64, 0u64);
     let mut is_empty = true;

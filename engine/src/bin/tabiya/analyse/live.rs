@@ -24,8 +24,10 @@ pub(super) struct Live<'a> {
 impl<'a> Live<'a> {
     pub(super) fn new(position: &'a Position, options: &Options) -> Self {
         let (limits, view) = (options.limits(), MultiProgress::new());
-        let bar = view
-            .add(terminal::progress((limits.time.is_some() || limits.nodes.is_some()).then_some(BAR_STEPS)));
+        let bar = terminal::progress_in(
+            &view,
+            (limits.time.is_some() || limits.nodes.is_some()).then_some(BAR_STEPS),
+        );
         let prints_lines =
             (options.infinite || options.session.is_some()) && !options.json && !io::stdout().is_terminal();
         Self { position, limits, prints_lines, depth: 0, view, bar, rows: Vec::new() }

@@ -1,5 +1,6 @@
 //! The positions in a file: lines of FEN or EPD, or the rows of a table that has a column of FENs.
 
+use std::collections::VecDeque;
 use std::io::{self, Read};
 
 use tabiya::rules::text::{FileLines, Line, Lines};
@@ -9,14 +10,21 @@ const DELIMITERS: [u8; 3] = [b',', b'\t', b';'];
 /// A quoted field may run over this many lines.
 const MOST_LINES_IN_A_ROW: usize = 100;
 
+/// A header may come after so many lines of titles.
+const MOST_TITLES: usize = 20;
+
 /// A position, or why there is none, with the number of its line.
 pub(super) type Row = (usize, Result<Epd, String>);
 
 pub(super) struct Positions<R> {
     lines: FileLines<R>,
     variant: Variant,
-    /// Decided by the first line.
+    /// Decided by the first line that is a header or holds a position.
     layout: Option<Layout>,
+    /// Lines before that wait here: above a header they are titles, and otherwise errors.
+    waiting: VecDeque<Row>,
+    /// Whoever writes to stdin may be waiting for each answer.
+    may_wait: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -42,13 +50,13 @@ fn fields(text: &str, delimiter: u8) -> Vec<String> {
 impl Layout {
     fn from_header(line: &str) -> Option<Self> {
         DELIMITERS.into_iter().find_map(|delimiter| {
-            let names = fields(&line.to_lowercase(), delimiter);
+            let names = fields(&line.to_lowercase().replace([' ', '_'], ""), delimiter);
             let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
             Some(Self::Table { delimiter, fen: column(&["fen", "epd"])?, id: column(&["puzzleid", "id"]) })
         })
     }
 
-    fn from_first_row(line: &str) -> Self {
+    fn from_first_row(line: &str) -> Option<Self> {
         let table = |delimiter| {
             let fen = fields(line, delimiter).iter().position(|field| field.parse::<Epd>().is_ok())?;
             Some(Self::Table { delimiter, fen, id: None })
@@ -58,13 +66,13 @@ impl Layout {
             .filter(|_| line.parse::<Epd>().is_err())
             .find_map(table)
             .filter(|table| !matches!(table, Self::Table { delimiter: b';' | b'\t', fen: 0, .. }))
-            .unwrap_or(Self::Epd)
+            .or((line.matches('/').count() >= 7).then_some(Self::Epd))
     }
 }
 
 impl<R: Read> Positions<R> {
-    pub(super) fn new(input: R, variant: Variant) -> Self {
-        Self { lines: Lines::of_file(input), variant, layout: None }
+    pub(super) fn new(input: R, variant: Variant, may_wait: bool) -> Self {
+        Self { lines: Lines::of_file(input), variant, layout: None, waiting: VecDeque::new(), may_wait }
     }
 
     fn read(&mut self) -> io::Result<Option<Row>> {
@@ -76,17 +84,18 @@ impl<R: Read> Positions<R> {
                 && let Some(layout) = Layout::from_header(&text)
             {
                 self.layout = Some(layout);
+                self.waiting.clear();
                 continue;
             }
             let start = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-            if start.is_empty() || start.starts_with(['#', '%', ';', '\u{1a}']) || start.starts_with("//") {
+            let is_blank = start.chars().all(|c| matches!(c, ',' | ';' | '"' | '-' | '=' | '\t' | ' '));
+            if is_blank || start.starts_with(['#', '%', ';', '\u{1a}']) || start.starts_with("//") {
                 continue;
             }
             let variant = self.variant;
             let parse = |text: &str| Epd::parse(text, variant).map_err(|error| error.to_string());
-            let Layout::Table { delimiter, fen, id } =
-                *self.layout.get_or_insert_with(|| Layout::from_first_row(&text))
-            else {
+            self.layout = self.layout.or_else(|| Layout::from_first_row(&text));
+            let Some(Layout::Table { delimiter, fen, id }) = self.layout else {
                 return Ok(Some((number, parse(&text))));
             };
             let opens_field = text.starts_with('"') || text.contains(&format!("{}\"", char::from(delimiter)));
@@ -110,6 +119,15 @@ impl<R: Read> Iterator for Positions<R> {
     type Item = io::Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        self.read().transpose()
+        while self.waiting.is_empty()
+            || (self.may_wait && self.layout.is_none() && self.waiting.len() < MOST_TITLES)
+        {
+            match self.read() {
+                Ok(Some(row)) => self.waiting.push_back(row),
+                Ok(None) => break,
+                Err(error) => return Some(Err(error)),
+            }
+        }
+        self.waiting.pop_front().map(Ok)
     }
 }

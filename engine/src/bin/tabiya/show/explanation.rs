@@ -24,6 +24,16 @@ pub(super) fn explain(judgement: &Judgement) -> Option<Explanation> {
     let allows_material = || {
         let booty =
             booty(position, &[&[played], &allowed.moves[..]].concat(), !us).filter(|_| allowed.gain > 0)?;
+        let is_target = |tactic: &Tactic| matches!(tactic.targets[..], [(role, _)] if booty == format!("wins a {}", ROLES[role]));
+        let booty = if allowed
+            .tactics
+            .first()
+            .is_some_and(|tactic| tactic.motif == Motif::HangingPiece && is_target(tactic))
+        {
+            "wins it"
+        } else {
+            &booty
+        };
         let opening = allowed.tactics.first().map_or("Loses material".to_owned(), allowing);
         Some(Explanation::Allows(format!("{opening}; {} {booty}.", text::numbered(&after, &allowed.moves))))
     };
