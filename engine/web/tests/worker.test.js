@@ -23,7 +23,9 @@ async function startWorker(context) {
 test("the worker searches the very tree of the native build", async (context) => {
   const talk = await startWorker(context);
   const native = execFileSync(TABIYA, ["bench"], { encoding: "utf8" }).match(/(\d+) nodes \d+ nps/)[1];
-  assert.equal((await talk("bench", "\\d+ nodes")).at(-1).split(" ")[0], native);
+  const result = (await talk("bench", "\\d+ nodes")).at(-1);
+  context.diagnostic(result);
+  assert.equal(result.split(" ")[0], native);
 });
 
 test("isready and stop are answered during a search", async (context) => {
