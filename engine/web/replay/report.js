@@ -90,7 +90,5 @@ function open(game) {
   view.focus({ preventScroll: true });
 }
 
-for (const game of document.querySelectorAll("details")) {
-  game.ontoggle = () => open(game);
-  open(game);
-}
+document.addEventListener("toggle", ({ target }) => target instanceof HTMLDetailsElement && open(target), true);
+document.querySelectorAll("details").forEach(open);

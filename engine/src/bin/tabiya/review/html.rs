@@ -26,6 +26,18 @@ pub(super) struct Game {
 }
 
 impl Game {
+    /// Two modules as one, which has no need of the import between them.
+    fn script() -> String {
+        let report = include_str!("../../../../web/replay/report.js")
+            .lines()
+            .filter(|line| !line.starts_with("import "));
+        [include_str!("../../../../web/replay/replay.js")]
+            .into_iter()
+            .chain(report)
+            .collect::<Vec<_>>()
+            .join("\n")
+    }
+
     pub(super) fn new(is_first: bool, record: &Record, review: &Review) -> Self {
         let tags = ["Event", "Site", "Date", "Opening"].into_iter().filter_map(|name| record.tag(name));
         let details = [record.result.to_owned()]
@@ -52,16 +64,4 @@ pub(super) struct Foot {
 
 impl Foot {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-    /// Two modules as one, which has no need of the import between them.
-    fn script() -> String {
-        let report = include_str!("../../../../web/replay/report.js")
-            .lines()
-            .filter(|line| !line.starts_with("import "));
-        [include_str!("../../../../web/replay/replay.js")]
-            .into_iter()
-            .chain(report)
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
 }
