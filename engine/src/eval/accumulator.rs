@@ -5,11 +5,12 @@ use tabiya_rules::{Color, Position};
 
 use super::inputs::{Board, InputList, View};
 use super::network::{HIDDEN, InputRow, Row, Weights};
-use crate::platform::cpu::Cpu;
+use crate::platform::{cpu::Cpu, memory::prefetch};
 use crate::score::MAX_PLY;
 
 /// Updating through more plies than this costs more than starting afresh.
 const LONGEST_CATCH_UP: usize = 4;
+const CACHE_LINE: usize = 64;
 
 #[derive(Clone)]
 struct Frame {
@@ -85,8 +86,12 @@ impl Frame {
     #[inline(always)]
     fn follow(&mut self, cpu: Cpu, weights: &Weights, parent: &Self, Lists { on, off }: &mut Lists) {
         let (views, before) = (View::both(&self.board), View::both(&parent.board));
-        off.fill_difference(&parent.board, &self.board, views);
+        // The new rows are the ones that miss the cache, so they load while the old ones are listed.
         on.fill_difference(&self.board, &parent.board, views);
+        for &input in on.as_slice().as_flattened() {
+            weights.inputs[usize::from(input)].0.as_chunks::<CACHE_LINE>().0.iter().for_each(prefetch);
+        }
+        off.fill_difference(&parent.board, &self.board, views);
         let is_new = [views[0] != before[0], views[1] != before[1]];
         for color in Color::ALL {
             if !is_new[color] {

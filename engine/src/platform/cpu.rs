@@ -35,7 +35,7 @@ impl Cpu {
             use std::arch::is_x86_feature_detected as has;
             let avx2 = has!("avx2") && has!("bmi1") && has!("bmi2") && has!("lzcnt") && has!("popcnt");
             let is_wanted = std::env::var_os("TABIYA_NO_AVX512").is_none();
-            let avx512 = is_wanted && avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512vl");
+            let avx512 = is_wanted && avx2 && has!("avx512bw") && has!("avx512vl") && has!("avx512vnni");
             [avx2.then_some(Level::Avx2), avx512.then_some(Level::Avx512)]
         };
         #[cfg(target_arch = "aarch64")]
@@ -97,7 +97,7 @@ fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
 }
 
 #[cfg(target_arch = "x86_64")]
-#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx2,bmi1,bmi2,lzcnt,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vl,avx512vnni,avx2,bmi1,bmi2,lzcnt,popcnt")]
 fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
     work()
 }

@@ -92,6 +92,35 @@ impl Board {
         linked & occupied & !self.kings & all_if(!self.kings.contains(square))
     }
 
+    /// Visits each couple once, in groups that share a piece: whether they are pairs of pawns, its square, and theirs.
+    #[inline(always)]
+    pub(super) fn for_each_group(&self, mut visit: impl FnMut(bool, Square, Bitboard)) {
+        let occupied = self.occupied();
+        let mut others = [occupied ^ self.kings; 3];
+        for square in self.straight_sliders {
+            others[0] ^= square;
+            visit(false, square, attacks::rook(square, occupied) & others[0]);
+        }
+        for square in self.diagonal_sliders {
+            others[1] ^= square;
+            visit(false, square, attacks::bishop(square, occupied) & others[1]);
+        }
+        for square in self.knights {
+            others[2] ^= square;
+            visit(false, square, attacks::knight(square) & others[2]);
+        }
+        // A bishop or a queen has already seen the pawns that attack it.
+        for square in self.knights | self.straight_sliders & !self.diagonal_sliders {
+            let by = |color: Color| attacks::pawn(!color, square) & self.by_color[color];
+            visit(false, square, (by(Color::White) | by(Color::Black)) & self.pawns);
+        }
+        let mut later = self.pawns;
+        for square in self.pawns {
+            later ^= square;
+            visit(true, square, self.pawn_partners(square) & later);
+        }
+    }
+
     /// If a pawn is on `square`: the other pawns on its file and the neighbouring ones.
     #[inline(always)]
     pub(super) fn pawn_partners(&self, square: Square) -> Bitboard {

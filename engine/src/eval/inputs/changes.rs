@@ -28,7 +28,7 @@ impl InputList {
     #[inline(always)]
     pub fn fill(&mut self, board: &Board, views: [View; 2]) {
         let mut couples = Couples { list: &mut self.couples, length: 0 };
-        couples.add_those_of(board, board.occupied());
+        couples.add_all(board);
         let count = couples.length;
         self.number(board, board.occupied(), count, views);
     }
@@ -74,6 +74,15 @@ struct Couples<'a> {
 }
 
 impl Couples<'_> {
+    /// Adds every couple of the board, once. Asking each attacker is quicker than asking each piece for all its links.
+    #[inline(always)]
+    fn add_all(&mut self, board: &Board) {
+        board.for_each_group(
+            #[inline(always)]
+            |are_pawns, square, partners| self.add_partners(are_pawns, square, partners),
+        );
+    }
+
     /// Adds each couple that one of these pieces has a part in, once.
     #[inline(always)]
     fn add_those_of(&mut self, board: &Board, squares: Bitboard) {

@@ -90,20 +90,25 @@ mod tests {
     #[test]
     fn every_kernel_matches_plain_arithmetic() {
         let mut rng = fastrand::Rng::with_seed(3);
-        for (density, least) in [(1, 0), (8, 0), (40, 0), (40, 127)].repeat(10) {
-            let inputs: [_; 6] = from_fn(|_| {
+        let kinds = [(1, 0), (8, 0), (40, 0), (40, 127)].repeat(9);
+        for ((density, least), blocks) in kinds.into_iter().zip([4, 6, 30].into_iter().cycle()) {
+            let inputs: [_; 30] = from_fn(|_| {
                 Inputs(from_fn(|_| if rng.u8(0..40) < density { rng.u8(least..=127) } else { 0 }))
             });
-            let weights: [[_; 2]; 96] =
+            let weights: [[_; 2]; 480] =
                 from_fn(|_| from_fn(|_| QuadWeights(from_fn(|_| from_fn(|_| rng.i8(..))))));
             let expected: [[i32; LANES]; 2] = from_fn(|group| {
                 let term = |unit: usize, i: usize| {
                     i32::from(inputs[i / 64].0[i % 64]) * i32::from(weights[i / 4][group].0[unit][i % 4])
                 };
-                from_fn(|unit| (0..384).map(|i| term(unit, i)).sum())
+                from_fn(|unit| (0..64 * blocks).map(|i| term(unit, i)).sum())
             });
             for cpu in Cpu::available() {
-                assert_eq!(sparse_layer(cpu, &inputs, &weights), expected, "{cpu:?}");
+                assert_eq!(
+                    sparse_layer(cpu, &inputs[..blocks], &weights[..16 * blocks]),
+                    expected,
+                    "{cpu:?}"
+                );
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::arch::x86_64::*;
 
-use bytemuck::cast;
+use bytemuck::{cast, cast_slice};
 
 use super::{Inputs, LANES, QuadWeights, for_each_live_quad};
 
@@ -27,16 +27,50 @@ pub(super) fn avx2<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N
     sums.map(cast)
 }
 
+/// Up to so many blocks, multiplying the zeros is quicker than finding them.
+const DENSE_BLOCKS: usize = 4;
+/// Sums that are kept apart, so that no multiplication waits for the last.
+const CHAINS: usize = 4;
+/// Blocks whose live quads are listed at a time.
+const LISTED_BLOCKS: usize = 24;
+
 #[inline]
-#[target_feature(enable = "avx512f,avx512bw,bmi1")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni,popcnt")]
 pub(super) fn avx512<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[i32; LANES]; N] {
-    let live = |&block: &Inputs| _mm512_test_epi32_mask(cast(block), cast(block));
-    let mut sums = [_mm512_setzero_si512(); N];
-    for_each_live_quad(inputs, weights, live, |quad, weights| {
-        for (sum, &weights) in sums.iter_mut().zip(weights) {
-            let pairs = _mm512_maddubs_epi16(_mm512_set1_epi32(quad), cast(weights));
-            *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(pairs, _mm512_set1_epi16(1)));
+    let mut sums = [[_mm512_setzero_si512(); N]; CHAINS];
+    let mut add = |chain: usize, quad: i32, weights: &[QuadWeights; N]| {
+        for (sum, &weights) in sums[chain].iter_mut().zip(weights) {
+            *sum = _mm512_dpbusd_epi32(*sum, _mm512_set1_epi32(quad), cast(weights));
         }
-    });
-    sums.map(cast)
+    };
+    if inputs.len() <= DENSE_BLOCKS {
+        for (quads, weights) in
+            cast_slice::<_, [i32; CHAINS]>(inputs).iter().zip(weights.as_chunks::<CHAINS>().0)
+        {
+            (0..CHAINS).for_each(|chain| add(chain, quads[chain], &weights[chain]));
+        }
+    } else {
+        for (inputs, weights) in inputs.chunks(LISTED_BLOCKS).zip(weights.chunks(LISTED_BLOCKS * LANES)) {
+            let (mut list, mut count) = ([[0; (LISTED_BLOCKS + 1) * LANES]; 2], 0);
+            let mut places: __m512i = cast(std::array::from_fn::<_, LANES, _>(|place| place as i32));
+            for &block in inputs {
+                let live = _mm512_test_epi32_mask(cast(block), cast(block));
+                for (list, values) in list.iter_mut().zip([cast(block), places]) {
+                    let packed: [i32; LANES] = cast(_mm512_maskz_compress_epi32(live, values));
+                    list[count..][..LANES].copy_from_slice(&packed);
+                }
+                count += live.count_ones() as usize;
+                places = _mm512_add_epi32(places, _mm512_set1_epi32(LANES as i32));
+            }
+            let [quads, places] = list.each_ref().map(|list| list.as_chunks::<CHAINS>().0);
+            for (quads, places) in quads.iter().zip(places).take(count.div_ceil(CHAINS)) {
+                (0..CHAINS).for_each(|chain| add(chain, quads[chain], &weights[places[chain] as usize]));
+            }
+        }
+    }
+    let [mut total, rest @ ..] = sums;
+    for chain in rest {
+        total.iter_mut().zip(chain).for_each(|(total, sum)| *total = _mm512_add_epi32(*total, sum));
+    }
+    total.map(cast)
 }

@@ -9,6 +9,7 @@ use crate::score::{Bound, Score};
 use crate::search::order::histories::{Context, Played};
 use crate::search::order::picker::Picker;
 use crate::search::watch::Searched;
+use crate::table::key;
 
 impl Searcher<'_> {
     /// A score for a node that is not worth searching. It is never a mate, since no whole line backs it.
@@ -53,6 +54,7 @@ impl Searcher<'_> {
             return Ok(None);
         }
         let Some(child) = node.position.pass() else { return Ok(None) };
+        self.table.prefetch(key::of(&child));
         let reduced = depth - pruning::after_pass(node, eval);
 
         let frame = &mut self.stack[ply];
