@@ -2,25 +2,27 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::mpsc::{Receiver, sync_channel};
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::direct::{Evaluator, TeacherNetwork, Tutor};
+use super::direct::{Sparring, TeacherNetwork, Tutor};
 use super::{Labeller, play_games};
 use crate::data::Sample;
 
 const BLOCK: usize = 100_000;
-/// How many blocks a thread may label ahead of their use.
+/// How many blocks may be labelled ahead of their use.
 const BACKLOG: usize = 16;
 /// The held-out games are the same in every run, so that losses can be compared.
 const HELD_OUT_SEED: u64 = u64::MAX;
 const HELD_OUT_SIZE: usize = 300_000;
 
-/// Blocks of fresh samples from two threads: one plays the teacher's games, and one searches Tabiya's trees.
+type Blocks = Receiver<Result<Vec<Sample>>>;
+
+/// Blocks of fresh samples, from the teacher's games and from Tabiya's search trees.
 pub struct Feed {
-    sources: [Receiver<Result<Vec<Sample>>>; 2],
+    sources: [Blocks; 2],
     trees_percent: u8,
     rng: Rng,
 }
@@ -34,22 +36,14 @@ impl Feed {
         held_out: &mut Vec<Vec<Sample>>,
     ) -> Result<Self> {
         let (network, mut rng) = (Arc::new(TeacherNetwork::load(teacher)?), Rng::with_seed(seed));
-        held_out.push(play_games(&mut Evaluator::new(&network), HELD_OUT_SEED, HELD_OUT_SIZE)?.0);
-        let sources = [false, true].map(|from_trees| {
-            let ((sender, receiver), network, mut rng) = (sync_channel(BACKLOG), network.clone(), rng.fork());
-            std::thread::spawn(move || {
-                let mut send_all = |labeller: &mut dyn Labeller| {
-                    while sender
-                        .send(play_games(labeller, rng.u64(..), BLOCK).map(|(samples, _)| samples))
-                        .is_ok()
-                    {}
-                };
-                if !from_trees {
-                    send_all(&mut Evaluator::new(&network));
-                } else if let Ok(mut tutor) = Tutor::new(&network) {
-                    send_all(&mut tutor);
-                }
-            });
+        held_out.push(play_games(&mut Sparring::new(&network), HELD_OUT_SEED, HELD_OUT_SIZE)?.0);
+        let sources = [(false, 100 - trees_percent), (true, trees_percent)].map(|(from_trees, percent)| {
+            let threads = (rayon::current_num_threads() * usize::from(percent)).div_ceil(100);
+            let (sender, receiver) = sync_channel(BACKLOG);
+            for _ in 0..threads {
+                let (sender, network, rng) = (sender.clone(), network.clone(), rng.fork());
+                std::thread::spawn(move || label(&network, from_trees, rng, &sender));
+            }
             receiver
         });
         Ok(Self { sources, trees_percent, rng })
@@ -58,5 +52,17 @@ impl Feed {
     pub fn next(&mut self) -> Result<Vec<Sample>> {
         let from_trees = self.rng.u8(0..100) < self.trees_percent;
         self.sources[usize::from(from_trees)].recv().context("labelling has stopped")?
+    }
+}
+
+/// Labels until nobody listens.
+fn label(network: &TeacherNetwork, from_trees: bool, mut rng: Rng, sender: &SyncSender<Result<Vec<Sample>>>) {
+    let mut send_all = |labeller: &mut dyn Labeller| {
+        while sender.send(play_games(labeller, rng.u64(..), BLOCK).map(|(samples, _)| samples)).is_ok() {}
+    };
+    if !from_trees {
+        send_all(&mut Sparring::new(network));
+    } else if let Ok(mut tutor) = Tutor::new(network) {
+        send_all(&mut tutor);
     }
 }

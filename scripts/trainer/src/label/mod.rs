@@ -14,7 +14,7 @@ use tabiya_rules::Position;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
-use direct::{Evaluator, TeacherNetwork, Tutor};
+use direct::{Sparring, TeacherNetwork, Tutor};
 pub use feed::Feed;
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
@@ -77,10 +77,11 @@ pub fn run(options: &Options) -> Result<()> {
     let work = || -> Result<()> {
         let mut labeller: Box<dyn Labeller> = match &network {
             Some(network) if options.trees => Box::new(Tutor::new(network)?),
-            Some(network) => Box::new(Evaluator::new(network)),
+            Some(network) => Box::new(Sparring::new(network)),
             None => Box::new(uci::Players::start(&options.teacher, options.lines, options.depth)?),
         };
         while let Some(number) = next_shard() {
+            labeller.forget()?;
             let (samples, games) = play_games(&mut *labeller, number, options.shard_size)?;
             data::write_shard(&data::shard_path(&options.data, number), games, &samples)?;
             progress.advance(size);
@@ -94,10 +95,9 @@ pub fn run(options: &Options) -> Result<()> {
     })
 }
 
-/// At least `size` samples, which depend only on the seed, and the number of their games.
+/// At least `size` samples, and the number of their games.
 fn play_games(labeller: &mut dyn Labeller, seed: u64, size: usize) -> Result<(Vec<Sample>, u32)> {
     let (mut rng, mut samples, mut games) = (Rng::with_seed(seed), Vec::new(), 0);
-    labeller.forget()?;
     while samples.len() < size {
         let before = samples.len();
         labeller.play(&mut rng, &mut samples)?;

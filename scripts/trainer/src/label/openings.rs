@@ -20,7 +20,7 @@ pub fn random_start(rng: &mut Rng) -> Position {
 pub fn random_opening(rng: &mut Rng) -> Position {
     loop {
         let start = match rng.u32(0..10) {
-            0..8 => random_plies(Position::start(), rng.u32(2..=9), rng),
+            0..8 => random_plies(Position::start(), rng.u32(0..=7), rng),
             8 => {
                 Position::chess960(rng.u16(0..960)).and_then(|start| random_plies(start, rng.u32(0..=4), rng))
             }

@@ -8,6 +8,8 @@ use super::tile::WIDTH;
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.995;
 const EPSILON: f32 = 1e-8;
+/// A row that fewer samples than this use in a batch takes smaller steps, or it would learn their noise.
+const RARE_SQUARE: f32 = 30.0;
 /// Added to every gradient, so that the moments of unused weights never decay into slow denormals.
 const GRADIENT_FLOOR: f32 = 1e-15;
 
@@ -72,7 +74,7 @@ impl LearningRow {
         let square = vectors.fold(f32x16::ZERO, |sum, vector| vector.mul_add(vector, sum)).reduce_add();
         self.square += (1.0 - SQUARE_DECAY) * (square / WIDTH as f32 - self.square);
         self.filled += (1.0 - SQUARE_DECAY) * (1.0 - self.filled);
-        let weight = (1.0 - MEAN_DECAY) * (self.filled / (self.square + EPSILON)).sqrt();
+        let weight = (1.0 - MEAN_DECAY) * (self.square / self.filled + RARE_SQUARE).sqrt().recip();
         let kept = 1.0 - step.rate * step.decay;
         for (i, gradient) in gradients.iter().enumerate() {
             let mean = MEAN_DECAY * f32::from_bits(u32::from(self.means[i]) << 16)

@@ -30,6 +30,9 @@ const FINAL_RATE: f32 = 0.000_005;
 const STEPS_BETWEEN_SAVES: u64 = 5000;
 /// A step that takes longer was suspended, which costs a timed run nothing.
 const LONGEST_STEP_SECONDS: f64 = 2.0;
+const USUAL_STEP_SECONDS: f64 = 0.04;
+/// The weight of the latest step in the estimate of how many are left.
+const PACE_SMOOTHING: f64 = 0.0005;
 /// The weight of the latest batch in the training loss that is shown.
 const LOSS_SMOOTHING: f32 = 0.02;
 const PROGRESS_MARKS: u64 = 10_000;
@@ -52,7 +55,7 @@ pub struct Options {
     #[arg(long, conflicts_with = "millions")]
     minutes: Option<f64>,
     /// The learning rate at the start; it falls linearly.
-    #[arg(long, default_value_t = 0.0024)]
+    #[arg(long, default_value_t = 0.002)]
     rate: f32,
     /// A network to continue from, instead of random weights.
     #[arg(long)]
@@ -61,11 +64,20 @@ pub struct Options {
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
     /// How often each freshly labelled position is trained on.
-    #[arg(long, default_value_t = 6, value_parser = clap::value_parser!(u16).range(1..))]
+    #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..))]
     reuse: u16,
     /// The share of the fresh positions that come from Tabiya's search trees, in percent.
-    #[arg(long, default_value_t = 20, value_parser = clap::value_parser!(u8).range(..=100))]
+    #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=100))]
     trees: u8,
+}
+
+impl Options {
+    fn share_of_step(&self, seconds: f64) -> f64 {
+        match self.minutes {
+            Some(minutes) => seconds.min(LONGEST_STEP_SECONDS) / (60.0 * minutes),
+            None => BATCH as f64 / (self.millions as f64 * 1e6),
+        }
+    }
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -82,19 +94,19 @@ pub fn run(options: &Options) -> Result<()> {
         .map(|teacher| Feed::start(teacher, options.trees, seed, &mut held_out));
     ensure!(feed.is_some() || !shards.is_empty(), "training needs a shard besides the one that is held out");
     let window = options.window as usize * 1_000_000;
-    let mut stream = Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed)?;
+    let mut stream = Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed);
 
     let mark = |model: &Model| (model.progress.min(1.0) * PROGRESS_MARKS as f64) as u64;
     let (progress, mut training_loss) = (Progress::new(mark(&model), PROGRESS_MARKS), 0.0);
-    let mut last_step = Instant::now();
+    // The share of the run that a step takes.
+    let (mut last_step, mut pace) = (Instant::now(), options.share_of_step(USUAL_STEP_SECONDS));
     while model.progress < 1.0 {
         let (rate, before) = (learning_rate(options.rate, &model), mark(&model));
-        training_loss += LOSS_SMOOTHING * (model.learn(&stream.draw(BATCH)?, rate) - training_loss);
+        let batch = stream.draw(BATCH, (BATCH as f64 * (1.0 - model.progress) / pace) as usize)?;
+        training_loss += LOSS_SMOOTHING * (model.learn(&batch, rate) - training_loss);
         let seconds = std::mem::replace(&mut last_step, Instant::now()).elapsed().as_secs_f64();
-        model.progress += match options.minutes {
-            Some(minutes) => seconds.min(LONGEST_STEP_SECONDS) / (60.0 * minutes),
-            None => BATCH as f64 / (options.millions as f64 * 1e6),
-        };
+        model.progress += options.share_of_step(seconds);
+        pace += PACE_SMOOTHING * (options.share_of_step(seconds) - pace);
         progress.advance(mark(&model) - before);
         if model.steps.is_multiple_of(STEPS_BETWEEN_SAVES) || model.progress >= 1.0 {
             data::write_atomically(&options.output, &[&model.weights().to_file()])?;
@@ -171,7 +183,7 @@ mod tests {
             .unwrap();
 
         let (shards, _) = survey(&[folder.path().to_owned()]).unwrap();
-        let batch = Stream::new(shards, None, 1, 1, 0).unwrap().draw(BATCH).unwrap();
+        let batch = Stream::new(shards, None, 1, 1, 0).draw(BATCH, BATCH).unwrap();
         let mut model = Model::random(&mut Rng::with_seed(0));
         let position = ["7k/8/8/8/8/8/8/KR6 w".parse().unwrap()];
         let value =

@@ -22,6 +22,8 @@ const INITIAL_BIAS: f32 = 0.15;
 /// The rates of an input's own weights, against that of its family's.
 const PLACEMENT_HASTE: f32 = 0.5;
 const COUPLE_HASTE: f32 = 0.75;
+/// Draws an input towards its family.
+const OWN_DECAY: f32 = 0.05;
 /// So many bytes can be added up in sixteen bits.
 const SAFE_TERMS: usize = 256;
 /// How many rows ahead the weights are fetched.
@@ -160,7 +162,8 @@ impl Tile {
         let mut next = 0;
         for (family, shared) in self.families.iter().zip(&mut self.shared) {
             let (first, mut total) = (next, [0.0; WIDTH]);
-            let own_step = step.hastened(if is_placement(family) { PLACEMENT_HASTE } else { COUPLE_HASTE });
+            let haste = if is_placement(family) { PLACEMENT_HASTE } else { COUPLE_HASTE };
+            let own_step = Step { decay: OWN_DECAY, ..step.hastened(haste) };
             while let Some(&input) = used.get(next).filter(|&&input| input < family.end) {
                 let ahead = used[(next + LOOK_AHEAD).min(used.len() - 1)];
                 bytemuck::bytes_of(&self.rows[ahead]).iter().step_by(64).for_each(prefetch);

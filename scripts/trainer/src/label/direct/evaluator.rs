@@ -3,10 +3,10 @@
 use std::array::from_fn;
 
 use bytemuck::Zeroable;
-use tabiya::training::Inputs;
+use tabiya::training::{Inputs, prefetch};
 use tabiya_rules::{Bitboard, Color, File, Piece, Position, Role, Square};
 
-use super::network::{BLOCK, Block, HEADS, Head, INPUTS_PER_KING, TeacherNetwork};
+use super::network::{BLOCK, Block, HEADS, Head, INPUTS_PER_KING, Row, TeacherNetwork};
 
 const ACTIVATION_ONE: i32 = 127;
 const WEIGHT_ONE: i32 = 64;
@@ -26,15 +26,17 @@ pub struct Evaluator<'a> {
     sums: [Vec<Sums>; 2],
     products: Vec<Inputs>,
     /// The rows of the pieces that have arrived, and of those that have left.
-    changes: [Vec<&'a [Block]>; 2],
+    changes: [Vec<Row<'a>>; 2],
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(network: &'a TeacherNetwork) -> Self {
-        let empty = Sums { row: network.bias.clone(), shortcuts: [0; HEADS], board: [Bitboard::EMPTY; 12] };
+        // No position is near these full boards, so each starts afresh.
+        let stale =
+            Sums { row: network.biases[0].clone(), shortcuts: [0; HEADS], board: [Bitboard::FULL; 12] };
         Self {
             network,
-            sums: from_fn(|_| vec![empty.clone(); Square::ALL.len()]),
+            sums: from_fn(|_| vec![stale.clone(); Square::ALL.len()]),
             products: vec![Inputs::zeroed(); network.shape.width / size_of::<Inputs>()],
             changes: Default::default(),
         }
@@ -66,22 +68,31 @@ impl Sums {
         network: &'a TeacherNetwork,
         position: &Position,
         viewer: Color,
-        changes: &mut [Vec<&'a [Block]>; 2],
+        changes: &mut [Vec<Row<'a>>; 2],
     ) {
         // The teacher looks from the viewer's back rank, with its king on files e to h.
         let king = position.king(viewer);
         let flip = 56 * viewer.index() + if king.file() < File::E { 7 } else { 0 };
         let seen_king = king.index() ^ flip;
-        let first_input = (31 - (seen_king / 8 * 4 + seen_king % 4)) * INPUTS_PER_KING;
+        let place = 31 - (seen_king / 8 * 4 + seen_king % 4);
         changes.iter_mut().for_each(Vec::clear);
+        let board = Piece::ALL.map(|piece| position.pieces(piece.color(), piece.role()));
+        let differences: u32 = board.iter().zip(self.board).map(|(&now, then)| (now ^ then).count()).sum();
+        if differences > position.occupied().count() {
+            self.row.copy_from_slice(&network.biases[place]);
+            (self.shortcuts, self.board) = ([0; HEADS], [Bitboard::EMPTY; 12]);
+        }
         for piece in Piece::ALL {
             let is_theirs = piece.color() != viewer && piece.role() != Role::King;
             let kind = 2 * piece.role().index() + usize::from(is_theirs);
-            let now = position.pieces(piece.color(), piece.role());
+            let now = board[piece];
             for square in now ^ std::mem::replace(&mut self.board[piece], now) {
                 let (input, has_left) =
-                    (first_input + kind * 64 + (square.index() ^ flip), !now.contains(square));
-                changes[usize::from(has_left)].push(network.row(input));
+                    (place * INPUTS_PER_KING + kind * 64 + (square.index() ^ flip), !now.contains(square));
+                let row = network.row(input);
+                row.excesses.iter().step_by(16).chain(row.excesses.last()).for_each(prefetch);
+                row.bytes[0].0.iter().step_by(64).take(3).for_each(prefetch);
+                changes[usize::from(has_left)].push(row);
                 for (sum, weight) in self.shortcuts.iter_mut().zip(network.shortcuts[input]) {
                     *sum += if has_left { -weight } else { weight };
                 }
@@ -91,16 +102,30 @@ impl Sums {
 
     /// Updates the row, and multiplies its halves.
     #[inline(never)]
-    fn apply(&mut self, [arrived, left]: &[Vec<&[Block]>; 2], products: &mut [[u8; BLOCK]]) {
+    fn apply(&mut self, [arrived, left]: &[Vec<Row>; 2], products: &mut [[u8; BLOCK]]) {
         for (index, block) in self.row.iter_mut().enumerate() {
             let mut sums = block.0;
             for row in arrived {
-                (0..BLOCK).for_each(|i| sums[i] = sums[i].wrapping_add(row[index].0[i]));
+                let weights = &row.bytes[index].0;
+                for i in 0..BLOCK {
+                    sums[i] = sums[i].wrapping_add(weights[i].into());
+                }
             }
             for row in left {
-                (0..BLOCK).for_each(|i| sums[i] = sums[i].wrapping_sub(row[index].0[i]));
+                let weights = &row.bytes[index].0;
+                for i in 0..BLOCK {
+                    sums[i] = sums[i].wrapping_sub(weights[i].into());
+                }
             }
             block.0 = sums;
+        }
+        let units: &mut [i16] = bytemuck::cast_slice_mut(&mut self.row);
+        for (rows, sign) in [(arrived, 1), (left, -1)] {
+            for row in rows {
+                for &(unit, excess) in row.excesses {
+                    units[usize::from(unit)] = units[usize::from(unit)].wrapping_add(sign * excess);
+                }
+            }
         }
         let clip = |sum: i16| sum.clamp(0, ACTIVATION_ONE as i16);
         let (low, high) = self.row.split_at(products.len());

@@ -3,52 +3,63 @@
 use std::{collections::HashSet, ops::RangeInclusive};
 
 use fastrand::Rng;
-use tabiya::training::{exchange_gain, wins_at_least};
-use tabiya_rules::{Move, MoveSet, Position};
+use tabiya_rules::Position;
 
 use super::Teacher;
+use super::habits::{Habits, best_winning_capture};
 use crate::data::{MAX_CENTIPAWNS, Sample};
 use crate::label::is_over;
 
-const MOVES_TRIED: usize = 7;
-const EVASIONS_TRIED: usize = 3;
+/// Neighbours teach much the same, so few are labelled, and many games are played.
+const MOVES_TRIED: usize = 3;
+const EVASIONS_TRIED: usize = 2;
+/// The share of turns that are played by habit alone, in percent: while the armies are nearly whole, and later.
+const UNLABELLED_OPENING: u32 = 75;
+const UNLABELLED: u32 = 30;
+const OPENING_PIECES: u32 = 29;
 /// How far captures and checks are followed.
 const SETTLING_PLIES: u32 = 8;
 const MATE: i32 = 2 * MAX_CENTIPAWNS;
 /// The noise on the choice among the moves tried.
-const TEMPERATURES_CP: RangeInclusive<i32> = 4..=50;
-/// The noise on the choice of moves to try.
-const CURIOSITY_CP: i32 = 70;
-/// How much less a move promises if it loses the exchange, and how much more if it captures.
-const SACRIFICE_CP: i32 = 45;
-const CAPTURE_CP: i32 = 25;
-const PROMISES_CP: RangeInclusive<i32> = -45..=45;
+const TEMPERATURES_CP: RangeInclusive<i32> = 4..=40;
 /// One in so many positions with a capture pending is labelled too, since the search evaluates those as well.
-const UNSETTLED_SHARE: u32 = 6;
-const DECIDED_CP: RangeInclusive<i32> = 120..=500;
+const UNSETTLED_SHARE: u32 = 2;
+const DECIDED_CP: RangeInclusive<i32> = 90..=400;
 /// A decided game takes back some plies and tries again, or few games would reach a level ending.
 const TAKEBACKS: u32 = 7;
-const TAKEBACK_PLIES: RangeInclusive<usize> = 4..=14;
+const TAKEBACK_PLIES: RangeInclusive<usize> = 3..=10;
 /// Only half of the positions beyond this are kept: the search needs precision near the balance.
 const LOPSIDED_CP: i32 = 300;
+/// Boards this bare are soon learnt, so a game on one ends at one turn in so many.
+const BARE_PIECES: u32 = 5;
+const BARE_TURNS: u32 = 7;
 const MAX_TURNS: u32 = 220;
 
 struct Playout<'a> {
     teacher: Teacher<'a>,
+    habits: &'a mut Habits,
     rng: &'a mut Rng,
     samples: &'a mut Vec<Sample>,
     labelled: HashSet<u64>,
-    /// By piece and target: how a move last compared with the one played. It stands in for a full search.
-    promise: [[i32; 64]; 12],
 }
 
-pub fn play(start: Position, teacher: Teacher, rng: &mut Rng, samples: &mut Vec<Sample>) {
+pub fn play(
+    start: Position,
+    teacher: Teacher,
+    habits: &mut Habits,
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) {
     let (temperature, decided) = (rng.i32(TEMPERATURES_CP), rng.i32(DECIDED_CP));
-    let mut playout = Playout { teacher, rng, samples, labelled: HashSet::new(), promise: [[0; 64]; 12] };
+    habits.begin_game();
+    let mut playout = Playout { teacher, habits, rng, samples, labelled: HashSet::with_capacity(400) };
     let (mut path, mut takebacks) = (vec![start], 0);
     for _ in 0..MAX_TURNS {
         let Some(position) = path.last().filter(|position| !is_over(position)) else { break };
         let Some((next, score)) = playout.choose(position, &path, temperature) else { break };
+        if next.occupied().count() <= BARE_PIECES && playout.rng.u32(0..BARE_TURNS) == 0 {
+            break;
+        }
         path.push(next);
         if score.abs() > decided {
             takebacks += 1;
@@ -61,47 +72,29 @@ pub fn play(start: Position, teacher: Teacher, rng: &mut Rng, samples: &mut Vec<
 }
 
 impl Playout<'_> {
-    /// The position after the chosen move, and the mover's score.
+    /// The position after the chosen move, and the mover's score if the teacher was asked.
     fn choose(
         &mut self,
         position: &Position,
         path: &[Position],
         temperature: i32,
     ) -> Option<(Position, i32)> {
+        let is_opening = position.occupied().count() >= OPENING_PIECES;
+        let is_labelled = self.rng.u32(0..100) >= if is_opening { UNLABELLED_OPENING } else { UNLABELLED };
         let mut tried = Vec::with_capacity(MOVES_TRIED);
-        for mv in self.most_promising(position, MOVES_TRIED) {
-            let next = position.play_unchecked(mv);
+        for guess in self.habits.suggest(position, if is_labelled { MOVES_TRIED } else { 1 }, self.rng) {
+            let next = position.play_unchecked(guess.mv);
             let mut reversible = path.iter().rev().take(next.halfmove_clock() as usize);
-            if !reversible.any(|earlier| earlier.key() == next.key()) {
-                tried.push((mv, -self.settle(&next, SETTLING_PLIES)));
+            if !is_labelled {
+                tried.push((guess, 0));
+            } else if !reversible.any(|earlier| earlier.key() == next.key()) {
+                tried.push((guess, -self.settle(&next, SETTLING_PLIES)));
             }
         }
         let &(chosen, score) = tried.iter().max_by_key(|(_, score)| score + self.rng.i32(0..=temperature))?;
-        for &(mv, other) in &tried {
-            let promise = (other - score + PROMISES_CP.end()).clamp(*PROMISES_CP.start(), *PROMISES_CP.end());
-            *self.promise(position, mv) = if mv == chosen { 0 } else { promise };
-        }
-        Some((position.play_unchecked(chosen), score))
-    }
-
-    fn promise(&mut self, position: &Position, mv: Move) -> &mut i32 {
-        let piece = position.piece_at(mv.from()).expect("a move starts from a piece");
-        &mut self.promise[piece][mv.to()]
-    }
-
-    fn most_promising(&mut self, position: &Position, count: usize) -> impl Iterator<Item = Move> + use<> {
-        let mut rank = |mv| {
-            let by_material = match (position.is_noisy(mv), wins_at_least(position, mv, 0)) {
-                (true, true) if wins_at_least(position, mv, 1) => MATE,
-                (true, true) => CAPTURE_CP,
-                (false, true) => 0,
-                (_, false) => -SACRIFICE_CP,
-            };
-            (-by_material - *self.promise(position, mv) - self.rng.i32(0..CURIOSITY_CP), mv)
-        };
-        let mut ranked: Vec<_> = position.legal_moves().into_iter().map(&mut rank).collect();
-        ranked.sort_unstable_by_key(|&(rank, _)| rank);
-        ranked.into_iter().take(count).map(|(_, mv)| mv)
+        self.habits.learn(position, &tried);
+        self.habits.settle_for(position, chosen.mv);
+        Some((position.play_unchecked(chosen.mv), score))
     }
 
     /// The score of the side to move once checks are answered and winning captures made.
@@ -110,8 +103,8 @@ impl Playout<'_> {
             return (self.teacher)(position);
         }
         if position.in_check() {
-            let evasions = self.most_promising(position, EVASIONS_TRIED);
-            let scores = evasions.map(|mv| -self.settle(&position.play_unchecked(mv), plies - 1));
+            let evasions = self.habits.suggest(position, EVASIONS_TRIED, self.rng).into_iter();
+            let scores = evasions.map(|guess| -self.settle(&position.play_unchecked(guess.mv), plies - 1));
             return scores.max().unwrap_or(-MATE);
         }
         match best_winning_capture(position) {
@@ -136,17 +129,6 @@ impl Playout<'_> {
     }
 }
 
-fn best_winning_capture(position: &Position) -> Option<Move> {
-    let (mut best, mut best_gain) = (None, 0);
-    position.for_each_move(MoveSet::Noisy, |mv| {
-        let gain = exchange_gain(position, mv);
-        if gain > best_gain && wins_at_least(position, mv, 1) {
-            (best, best_gain) = (Some(mv), gain);
-        }
-    });
-    best
-}
-
 #[cfg(test)]
 mod tests {
     use tabiya_rules::Color;
@@ -160,8 +142,8 @@ mod tests {
             lead(position.by_color(position.side_to_move()).count() as usize, position.placements().count())
         };
         let mut samples = Vec::new();
-        play(Position::start(), &mut teacher, &mut Rng::with_seed(1), &mut samples);
-        assert!(samples.len() > 100 && samples.iter().any(|sample| sample.centipawns != 0));
+        play(Position::start(), &mut teacher, &mut Habits::new(), &mut Rng::with_seed(1), &mut samples);
+        assert!(samples.len() > 30 && samples.iter().any(|sample| sample.centipawns != 0));
         for sample in samples {
             let ours = sample.placements().filter(|(_, piece)| piece.color() == Color::White).count();
             assert_eq!(i32::from(sample.centipawns), lead(ours, sample.placements().count()));

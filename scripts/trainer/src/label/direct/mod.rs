@@ -2,6 +2,7 @@
 
 mod evaluator;
 mod game;
+mod habits;
 mod network;
 mod trees;
 
@@ -13,14 +14,33 @@ use tabiya_rules::Position;
 use super::{Labeller, openings};
 use crate::data::Sample;
 pub use evaluator::Evaluator;
+use habits::Habits;
 pub use network::TeacherNetwork;
 
 /// The teacher's centipawns for the side to move.
 type Teacher<'a> = &'a mut dyn FnMut(&Position) -> i32;
 
-impl Labeller for Evaluator<'_> {
+/// The teacher plays itself, one ply deep.
+pub struct Sparring<'a> {
+    teacher: Evaluator<'a>,
+    habits: Habits,
+}
+
+impl<'a> Sparring<'a> {
+    pub fn new(network: &'a TeacherNetwork) -> Self {
+        Self { teacher: Evaluator::new(network), habits: Habits::new() }
+    }
+}
+
+impl Labeller for Sparring<'_> {
+    fn forget(&mut self) -> Result<()> {
+        self.habits = Habits::new();
+        Ok(())
+    }
+
     fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        game::play(openings::random_start(rng), &mut |position| self.centipawns(position), rng, samples);
+        let teacher = &mut |position: &_| self.teacher.centipawns(position);
+        game::play(openings::random_start(rng), teacher, &mut self.habits, rng, samples);
         Ok(())
     }
 }
