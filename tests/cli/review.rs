@@ -95,6 +95,12 @@ fn a_failure_leaves_the_output_as_it_was() {
 #[test]
 #[cfg(unix)]
 fn no_signal_while_reviewing_in_place_loses_a_game_or_leaves_a_file() {
+    // Under `nohup`, the engine would inherit the order to ignore a hangup. A handler is not inherited.
+    signal_hook::flag::register_conditional_default(
+        signal_hook::consts::SIGHUP,
+        std::sync::Arc::new(true.into()),
+    )
+    .unwrap();
     ["INT", "TERM", "HUP"].into_iter().for_each(review_in_place_until);
 }
 
