@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Measures many changes to the search at once, in fixed-node games.
+"""Measures many changes to the search at once, in quick games inside one process.
 
 In each pair of games, each change goes to a side at random, so that every game counts for every change.
-Example: scripts/factors.py selfplay futility_base=80 razor_base=200,probcut_margin=170 --book book.epd
+A parameter to --climb is a step higher for one side and a step lower for the other, and follows the winner.
+Example: scripts/factors.py selfplay razor_base=200 --climb futility_base=120:50 --book book.epd
 """
 
 import argparse
@@ -10,12 +11,30 @@ import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
 from arena.pairing import load_openings
 from arena.selfplay import SelfPlay, Settings
 from arena.statistics import Tally
 from arena.uci import EngineError
+
+# The steps that a pair's lead of one point moves a climber: at first, and half of it after so many pairs.
+# They suit steps that cost about 2 Elo when taken from the best value.
+CLIMB_RATE, CLIMB_PAIRS = 0.025, 1500
+
+
+@dataclass
+class Climber:
+    name: str
+    value: float
+    step: float
+
+    @staticmethod
+    def read(text: str) -> "Climber":
+        name, numbers = text.split("=")
+        value, step = map(float, numbers.split(":"))
+        return Climber(name, value, step)
 
 
 def read_change(text: str) -> Settings:
@@ -31,7 +50,7 @@ class Experiment:
         self.tallies = {change: Tally() for change in arguments.changes}
 
     def work(self) -> None:
-        runner = SelfPlay(self.arguments.runner, self.arguments.nodes)
+        runner = SelfPlay(self.arguments.runner, self.arguments.limit)
         try:
             while not self.is_stopped and (number := next(self.numbers, None)) is not None:
                 self.play_pair(runner, number)
@@ -41,11 +60,18 @@ class Experiment:
     def play_pair(self, runner: SelfPlay, number: int) -> None:
         rng = random.Random(f"{self.arguments.seed} {number}")
         owners = {change: rng.randrange(2) for change in self.tallies}
-        sides: list[Settings] = [{}, {}]
+        sides: list[Settings] = [dict(self.arguments.both), dict(self.arguments.both)]
+        climbers = [(climber, rng.choice((-1, 1))) for climber in self.arguments.climb]
+        for side, sign in zip(sides, (1, -1), strict=True):
+            side.update({each.name: round(each.value + sign * way * each.step) for each, way in climbers})
         for change, owner in owners.items():
             sides[owner] |= read_change(change)
         first = runner.play_pair(self.openings[number % len(self.openings)], *sides)
         with self.lock:
+            for climber, way in climbers:
+                climber.value += (
+                    way * climber.step * (sum(first) - 1) * CLIMB_RATE / (1 + number / CLIMB_PAIRS)
+                )
             for change, owner in owners.items():
                 self.tallies[change].pairs.append((1 - first[0], 1 - first[1]) if owner else first)
             print(f"{2 * number + 2} of {self.arguments.games} games", end="\r", file=sys.stderr)
@@ -54,14 +80,17 @@ class Experiment:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("runner", help="built by: cargo build --release --features tune --example selfplay")
-    parser.add_argument("changes", nargs="+", metavar="NAME=VALUE[,NAME=VALUE]", help="no name may be in two")
+    parser.add_argument("changes", nargs="*", metavar="NAME=VALUE[,NAME=VALUE]", help="no name may be in two")
     parser.add_argument("--book", type=Path, required=True)
     parser.add_argument("--games", type=int, default=5000)
-    parser.add_argument("--nodes", type=int, default=5000)
+    parser.add_argument("--limit", default="5000", help="nodes for a move, or a clock as SECONDS+INCREMENT")
+    parser.add_argument("--climb", type=Climber.read, nargs="+", default=[], metavar="NAME=VALUE:STEP")
+    parser.add_argument("--both", type=read_change, default={}, help="settings for both sides")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--concurrency", type=int, default=2)
     arguments = parser.parse_args()
     names = [name for change in arguments.changes for name in read_change(change)]
+    names += [climber.name for climber in arguments.climb]
     if len(set(names)) < len(names):
         parser.error("a parameter is in two changes")
     experiment = Experiment(arguments)
@@ -75,6 +104,8 @@ def main() -> None:
             experiment.is_stopped = True
     for change, tally in experiment.tallies.items():
         print(f"{change}: {tally if tally.pairs else 'no games'}")
+    for climber in arguments.climb:
+        print(f"{climber.name} = {round(climber.value)}")
 
 
 if __name__ == "__main__":

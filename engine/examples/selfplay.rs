@@ -1,18 +1,19 @@
-//! Plays pairs of fixed-node games inside one process, with the search's parameters set for each side.
-//! `scripts/arena/selfplay.py` drives it.
+//! Plays pairs of quick games inside one process, with the search's parameters set for each side.
+//! `scripts/arena/selfplay.py` drives it. Its one argument, if any, is a network file.
 //!
-//! A line in is `FEN;NODES;name=value name=value;name=value`: the opening, and the settings of the first and the second
-//! player. A line out has the first player's points as White and as Black.
+//! A line in is `FEN;LIMIT;name=value name=value;name=value`: the opening, the nodes for a move or a clock as
+//! `SECONDS+INCREMENT`, and the settings of the first and the second player. A line out has the first player's points as White and as Black.
 
 use std::error::Error;
 use std::sync::atomic::Ordering::Relaxed;
+use std::time::Duration;
 
-use tabiya::{Engine, Game, Limits, TUNABLES};
+use tabiya::{Clock, Engine, Game, Limits, TUNABLES};
 
 /// A game is decided once so many scores in a row are beyond so many centipawns.
-const WIN: (usize, i32) = (4, 400);
+const WIN: (usize, i32) = (4, 300);
 /// It is drawn once so many are within so many, from this ply on.
-const DRAW: (usize, i32) = (8, 10);
+const DRAW: (usize, i32) = (8, 14);
 const FIRST_DRAWN_PLY: usize = 50;
 
 struct Player {
@@ -34,6 +35,12 @@ fn read_values(settings: &str) -> Result<Vec<i32>, Box<dyn Error>> {
     Ok(values)
 }
 
+fn read_limits(text: &str) -> Result<Limits, Box<dyn Error>> {
+    let Some((base, increment)) = text.split_once('+') else { return Ok(Limits::nodes(text.parse()?)) };
+    let [base, increment] = [base.parse()?, increment.parse()?].map(Duration::try_from_secs_f64);
+    Ok(Limits::clock(Clock::new(base?, increment?)))
+}
+
 /// White's points, by the scores for White so far.
 fn adjudicate(scores: &[i32]) -> Option<f64> {
     let all = |plies: usize, holds: fn(i32) -> bool| {
@@ -49,16 +56,20 @@ fn adjudicate(scores: &[i32]) -> Option<f64> {
 }
 
 /// White's points.
-fn play(mut players: [&mut Player; 2], mut game: Game, nodes: u64) -> Result<f64, Box<dyn Error>> {
+fn play(mut players: [&mut Player; 2], mut game: Game, limits: Limits) -> Result<f64, Box<dyn Error>> {
     players.iter_mut().for_each(|player| player.engine.clear());
-    let mut scores = Vec::new();
+    let (mut scores, mut limits) = (Vec::new(), [limits; 2]);
     while game.ending().is_none() && game.claims().is_empty() {
         let mover = game.position().side_to_move();
         TUNABLES
             .iter()
             .zip(&players[mover].values)
             .for_each(|(tunable, &value)| tunable.value.store(value, Relaxed));
-        let report = players[mover].engine.search(&game, Limits::nodes(nodes));
+        let report = players[mover].engine.search(&game, limits[mover]);
+        if let Some(clock) = &mut limits[mover].clock {
+            // A stall of the machine is no fault of the settings, so no game is lost on time.
+            clock.remaining = clock.remaining.saturating_sub(report.elapsed) + clock.increment;
+        }
         game.play(report.best_move().ok_or("the search gave no move")?)?;
         let score = report.score().for_white(mover);
         scores.push(score.centipawns().unwrap_or(if score.is_win() { i32::MAX } else { -i32::MAX }));
@@ -73,18 +84,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     let player = || -> Result<_, Box<dyn Error>> {
         let mut engine = Engine::new()?;
         engine.set_hash(2)?;
+        engine.set_network(std::env::args_os().nth(1).as_deref().map(AsRef::as_ref))?;
         Ok(Player { engine, values: Vec::new() })
     };
     let (mut first, mut second) = (player()?, player()?);
     for line in std::io::stdin().lines() {
         let line = line?;
-        let [fen, nodes, ours, theirs] = line.split(';').collect::<Vec<_>>()[..] else {
+        let [fen, limit, ours, theirs] = line.split(';').collect::<Vec<_>>()[..] else {
             return Err("a line has four fields".into());
         };
         (first.values, second.values) = (read_values(ours)?, read_values(theirs)?);
-        let (game, nodes) = (Game::new(fen.parse()?), nodes.parse()?);
-        let as_white = play([&mut first, &mut second], game.clone(), nodes)?;
-        println!("{as_white} {}", 1.0 - play([&mut second, &mut first], game, nodes)?);
+        let (game, limits) = (Game::new(fen.parse()?), read_limits(limit)?);
+        let as_white = play([&mut first, &mut second], game.clone(), limits)?;
+        println!("{as_white} {}", 1.0 - play([&mut second, &mut first], game, limits)?);
     }
     Ok(())
 }
