@@ -72,11 +72,11 @@ parameters! {
     queen_rook_per_step_of_rook = 10 in 0..=60;
 
     /// What a pawn is worth in an exchange.
-    pawn_value = 110 in 60..=250;
+    pawn_value = 109 in 60..=250;
     /// A knight or a bishop.
-    minor_value = 400 in 250..=800;
+    minor_value = 410 in 250..=800;
     /// A rook.
-    rook_value = 640 in 400..=1200;
+    rook_value = 624 in 400..=1200;
     /// A queen.
     queen_value = 1230 in 800..=2400;
 
@@ -100,29 +100,31 @@ parameters! {
     /// The first iteration with an aspiration window.
     aspiration_depth = 4 in 2..=8;
     /// The percentage of a window that a fail-low takes off its top.
-    aspiration_fail_low_percent = 50 in 0..=90;
+    aspiration_fail_low_percent = 75 in 0..=90;
     /// Each fail-high at the root shortens the next try by a ply, up to this many.
     aspiration_depth_cut = 3 in 0..=6;
     /// The weight of a root move's earlier scores in the centre of its window, in percent.
     aspiration_memory = 50 in 0..=90;
     /// Half the width of the first aspiration window.
-    aspiration_width = 11 in 5..=40;
+    aspiration_width = 15 in 5..=40;
     /// The window widens by the score squared over this, since large scores swing more.
     aspiration_score_divisor = 24000 in 8000..=60000;
     /// How much a failed window grows, in percent.
-    aspiration_growth = 40 in 20..=100;
+    aspiration_growth = 45 in 20..=100;
 
     /// A move reduced by this much gets a ply back if it improved the mover's evaluation.
-    hindsight_deepen_reduction = 2700 in 1024..=5000;
+    hindsight_deepen_reduction = 1830 in 1024..=5000;
     /// A move reduced by this much loses another ply if it worsened the evaluation.
     hindsight_shorten_reduction = 1000 in 0..=3000;
     /// How much worse that evaluation must be.
-    hindsight_shorten_margin = 70 in 0..=250;
+    hindsight_shorten_margin = 88 in 0..=250;
 
     /// The proof-number search gets at most one node in this many, for each side.
     proof_share = 6 in 2..=30;
     /// And one more for each time that the square of its proof number holds this.
     proof_promising = 100 in 20..=1000;
+    /// On a clock it gets this many times less.
+    proof_thrift_on_clock = 5 in 1..=20;
 
     /// Sacrifices at the root: the percentage of an analysis's nodes that they get.
     sacrifice_percent = 30 in 0..=60;
@@ -132,33 +134,33 @@ parameters! {
     sacrifice_patience = 400 in 50..=4000;
 
     /// Razoring: how far below alpha the evaluation must be.
-    razor_base = 300 in 100..=600;
+    razor_base = 231 in 100..=600;
     /// Added for each squared ply.
-    razor_per_square_depth = 266 in 100..=500;
+    razor_per_square_depth = 199 in 100..=500;
 
     /// Reverse futility: the greatest depth.
     reverse_futility_depth = 10 in 5..=16;
     /// How far above beta the evaluation must be.
-    reverse_futility_base = 22 in -50..=100;
+    reverse_futility_base = 18 in -50..=100;
     /// Added for each ply.
-    reverse_futility_per_depth = 69 in 40..=150;
+    reverse_futility_per_depth = 55 in 40..=150;
     /// Taken off when the evaluation is improving.
-    reverse_futility_improving = 70 in 0..=150;
+    reverse_futility_improving = 69 in 0..=150;
     /// Taken off at a cut node.
-    reverse_futility_cut_node = 24 in 0..=80;
+    reverse_futility_cut_node = 21 in 0..=80;
     /// The percentage of the excess over beta that is taken off the score.
-    reverse_futility_caution = 50 in 0..=100;
+    reverse_futility_caution = 42 in 0..=100;
     /// The percentage of the evaluation's correction that is added, as a measure of doubt.
-    reverse_futility_correction = 50 in 0..=150;
+    reverse_futility_correction = 64 in 0..=150;
 
     /// Null move: how far above beta the evaluation must be.
-    null_move_margin = 121 in 0..=400;
+    null_move_margin = 93 in 0..=400;
     /// Taken off for each ply.
-    null_move_margin_per_depth = 16 in 0..=40;
+    null_move_margin_per_depth = 14 in 0..=40;
     /// Added at a node that was once on a PV.
     null_move_margin_was_pv = 140 in 0..=300;
     /// The reduction of the search after a pass.
-    null_move_reduction = 4859 in 3000..=7000;
+    null_move_reduction = 4685 in 3000..=7000;
     /// Added for each ply.
     null_move_reduction_per_depth = 340 in 150..=500;
     /// Added for each unit of evaluation above beta.
@@ -173,13 +175,15 @@ parameters! {
     /// ProbCut: the least depth.
     probcut_depth = 3 in 2..=7;
     /// How far above beta a capture must hold.
-    probcut_margin = 226 in 100..=450;
+    probcut_margin = 165 in 100..=450;
     /// Taken off when the evaluation is improving.
-    probcut_improving = 60 in 0..=150;
+    probcut_improving = 50 in 0..=150;
     /// Plies taken off the confirming search.
     probcut_reduction = 4 in 3..=6;
+    /// Added, in 1/1024 ply, for each unit of evaluation above beta.
+    probcut_reduction_per_unit = 4 in 0..=10;
     /// How far above beta a stored lower bound of that shallower depth must be, to stand in for the search.
-    probcut_stored_margin = 400 in 200..=800;
+    probcut_stored_margin = 405 in 200..=800;
 
     /// From this depth a PV node without a stored move loses a ply.
     unexplored_pv_depth = 3 in 2..=8;
@@ -189,40 +193,40 @@ parameters! {
     /// Late move pruning: moves searched besides the depth squared, halved when not improving.
     late_move_base = 3 in 2..=8;
     /// History pruning: how bad a quiet move's history must be, for each ply.
-    bad_history_per_depth = 4500 in 2000..=9000;
+    bad_history_per_depth = 4853 in 2000..=9000;
     /// The history that is worth a ply of depth when pruning.
-    pruning_history_per_ply = 7500 in 3000..=16000;
+    pruning_history_per_ply = 7491 in 3000..=16000;
     /// Futility: the greatest reduced depth.
     futility_depth = 9 in 4..=14;
     /// The most that a quiet move is expected to gain.
-    futility_base = 121 in 0..=250;
+    futility_base = 128 in 0..=250;
     /// Added for each reduced ply.
-    futility_per_depth = 113 in 50..=200;
+    futility_per_depth = 119 in 50..=200;
     /// The history that adds one unit.
-    futility_history_divisor = 40 in 15..=150;
+    futility_history_divisor = 46 in 15..=150;
     /// Futility of losing captures: the greatest depth.
     bad_capture_futility_depth = 6 in 2..=10;
     /// The most that one is expected to gain, for each ply.
-    bad_capture_futility_per_depth = 120 in 50..=250;
+    bad_capture_futility_per_depth = 104 in 50..=250;
     /// The part of its victim that is added, as a divisor.
     bad_capture_victim_divisor = 4 in 1..=12;
     /// Exchange pruning: what a quiet move may lose, for each squared reduced ply.
-    quiet_loss_per_square_depth = 27 in 8..=50;
+    quiet_loss_per_square_depth = 38 in 8..=50;
     /// What a noisy move may lose, for each ply.
-    noisy_loss_per_depth = 111 in 40..=180;
+    noisy_loss_per_depth = 132 in 40..=180;
     /// The history that allows one more unit of loss.
-    loss_history_divisor = 30 in 10..=120;
+    loss_history_divisor = 28 in 10..=120;
 
     /// Quiescence: the most that a level exchange is expected to gain.
-    quiescence_futility = 151 in 50..=350;
+    quiescence_futility = 113 in 50..=350;
     /// The most that any capture is expected to gain beyond its victim.
-    quiescence_victim_futility = 260 in 100..=600;
+    quiescence_victim_futility = 205 in 100..=600;
     /// What a capture may lose.
-    quiescence_loss = 68 in 0..=200;
+    quiescence_loss = 63 in 0..=200;
     /// The moves searched, other than checks and recaptures.
     quiescence_moves = 2 in 1..=5;
     /// The percentage of the excess over beta that is taken off the score.
-    quiescence_caution = 50 in 0..=100;
+    quiescence_caution = 47 in 0..=100;
 
     /// Nothing is extended beyond this many times the iteration's depth.
     extension_reach = 2 in 1..=4;
@@ -230,102 +234,104 @@ parameters! {
     singular_depth = 5 in 4..=9;
     /// The stored result may be this much shallower than the node and still vouch for its move.
     singular_depth_slack = 3 in 1..=5;
+    /// Below the least depth, a stored move that beat an evaluation this far below alpha counts as singular.
+    untested_singular_margin = 30 in 0..=150;
     /// Plies taken off a stored move that is not singular, where a fail-high is expected.
     singular_reduction = 2 in 0..=4;
     /// How far the other moves must fall short, in sixteenths of a unit for each ply.
-    singular_margin = 17 in 6..=48;
+    singular_margin = 23 in 6..=48;
     /// Added at a node that has left the PV.
-    singular_margin_was_pv = 14 in 0..=40;
+    singular_margin_was_pv = 16 in 0..=40;
     /// How much further for a second ply.
-    double_extension_margin = 15 in 0..=60;
+    double_extension_margin = 17 in 0..=60;
     /// How much further for a third.
-    triple_extension_margin = 70 in 20..=200;
+    triple_extension_margin = 71 in 20..=200;
     /// Added to both at a PV node.
-    extension_margin_pv = 280 in 100..=500;
+    extension_margin_pv = 271 in 100..=500;
 
     /// Late move reduction: the least depth.
     reduction_depth = 2 in 2..=4;
     /// The moves that are not reduced at the root.
     unreduced_root_moves = 2 in 1..=5;
     /// The constant term.
-    reduction_base = 500 in -500..=1500;
+    reduction_base = 526 in -500..=1500;
     /// The factor of ln(depth) x ln(move number).
-    reduction_slope = 459 in 300..=700;
+    reduction_slope = 448 in 300..=700;
     /// Taken off for a noisy move.
-    reduction_noisy = 577 in 0..=1800;
+    reduction_noisy = 752 in 0..=1800;
     /// Taken off for each 1,024 of a quiet move's history.
-    reduction_quiet_history = 125 in 30..=220;
+    reduction_quiet_history = 140 in 30..=220;
     /// The same for a noisy move.
-    reduction_noisy_history = 85 in 20..=220;
+    reduction_noisy_history = 87 in 20..=220;
     /// Taken off for each move already searched, which flattens the logarithm's tail.
-    reduction_per_move = 35 in 0..=100;
+    reduction_per_move = 21 in 0..=100;
     /// The most moves that count for that.
     reduction_moves_counted = 32 in 8..=64;
     /// Taken off for each unit of correction to the evaluation.
-    reduction_correction = 4 in 0..=15;
+    reduction_correction = 3 in 0..=15;
     /// Taken off at a node that was once on a PV.
-    reduction_was_pv = 523 in 0..=1500;
+    reduction_was_pv = 500 in 0..=1500;
     /// And if its stored score beats alpha.
-    reduction_was_pv_promising = 620 in 0..=1500;
+    reduction_was_pv_promising = 916 in 0..=1500;
     /// And if its stored depth suffices.
-    reduction_was_pv_deep = 750 in 0..=1500;
+    reduction_was_pv_deep = 444 in 0..=1500;
     /// And if it is a cut node.
     reduction_was_pv_cut = 750 in 0..=1500;
     /// Taken off at a PV node.
-    reduction_pv = 613 in 0..=1500;
+    reduction_pv = 872 in 0..=1500;
     /// And for a window as wide as the root's.
     reduction_wide_window = 550 in 0..=1500;
     /// Added at a cut node.
-    reduction_cut_node = 1464 in 500..=2800;
+    reduction_cut_node = 1339 in 500..=2800;
     /// Added when the evaluation is not improving.
-    reduction_not_improving = 614 in 0..=1500;
+    reduction_not_improving = 472 in 0..=1500;
     /// Added for a quiet move when the stored move is noisy.
-    reduction_noisy_stored_move = 600 in 0..=1500;
+    reduction_noisy_stored_move = 765 in 0..=1500;
     /// Added once an earlier move has raised alpha.
-    reduction_alpha_raised = 700 in 0..=1800;
+    reduction_alpha_raised = 557 in 0..=1800;
     /// Added when the stored score does not beat alpha.
-    reduction_stored_fail_low = 350 in 0..=1200;
+    reduction_stored_fail_low = 476 in 0..=1200;
     /// Taken off for a check.
-    reduction_check = 850 in 0..=1800;
+    reduction_check = 466 in 0..=1800;
     /// Added when several replies have already refuted their moves.
-    reduction_refuted_siblings = 850 in 0..=1800;
+    reduction_refuted_siblings = 1205 in 0..=1800;
     /// The refutations beyond which they count as several.
     few_refuted_siblings = 2 in 1..=5;
     /// How far a reduced move must beat the best score to be searched a ply deeper.
-    deeper_margin = 45 in 10..=120;
+    deeper_margin = 42 in 10..=120;
     /// Added for each ply.
     deeper_margin_per_depth = 4 in 0..=10;
 
     /// History: the reward for a cutoff, for each ply.
-    reward_per_depth = 151 in 60..=300;
+    reward_per_depth = 251 in 60..=300;
     /// Taken off the reward.
-    reward_offset = 70 in 0..=140;
+    reward_offset = 88 in 0..=140;
     /// The greatest reward.
-    reward_cap = 1462 in 700..=3000;
+    reward_cap = 1849 in 700..=3000;
     /// The penalty of a move tried before the cutoff, for each ply.
-    penalty_per_depth = 173 in 60..=400;
+    penalty_per_depth = 239 in 60..=400;
     /// Taken off the penalty.
     penalty_offset = 55 in 0..=60;
     /// The greatest penalty.
-    penalty_cap = 1077 in 600..=3000;
+    penalty_cap = 1362 in 600..=3000;
     /// The percentage by which the penalty shrinks for each move that failed earlier.
     penalty_fade = 4 in 0..=15;
     /// The percentage of the penalty for a parent's first move, once it is refuted.
-    refuted_penalty = 50 in 0..=150;
+    refuted_penalty = 41 in 0..=150;
     /// The percentage of a quiet move's bonus that counts however it is exposed.
-    common_history_percent = 50 in 10..=100;
+    common_history_percent = 36 in 10..=100;
     /// The percentage of the reward for a move that no reply refutes.
-    unrefuted_reward = 110 in 0..=250;
+    unrefuted_reward = 141 in 0..=250;
     /// The percentage of that for its squares.
     unrefuted_squares_percent = 50 in 10..=100;
     /// And for the moves that it follows.
-    unrefuted_continuation_percent = 25 in 5..=100;
+    unrefuted_continuation_percent = 23 in 5..=100;
     /// Added if the replies fell well short of the mover's expectation.
-    unrefuted_surprise_reward = 170 in 0..=350;
+    unrefuted_surprise_reward = 257 in 0..=350;
     /// How far short that is.
-    unrefuted_surprise_margin = 110 in 30..=250;
+    unrefuted_surprise_margin = 120 in 30..=250;
     /// The percentage of the reward for a noisy move that no reply refutes.
-    unrefuted_noisy_reward = 50 in 0..=150;
+    unrefuted_noisy_reward = 75 in 0..=150;
     /// The history that a quiet move earns for 16 units of evaluation.
     eval_gain_reward = 11 in 0..=40;
     /// The most that it can earn so.
@@ -334,33 +340,33 @@ parameters! {
     eval_loss_cap = 70 in 30..=500;
 
     /// Move order: what a unit of the victim's value counts against history.
-    order_victim = 16 in 4..=32;
+    order_victim = 19 in 4..=32;
     /// The order score that lets a good capture lose one more unit.
-    order_good_capture_divisor = 40 in 15..=120;
+    order_good_capture_divisor = 45 in 15..=120;
     /// The weight of the moves four and six plies ago, in percent.
-    order_distant_percent = 50 in 0..=100;
+    order_distant_percent = 56 in 0..=100;
     /// For a quiet check that loses nothing.
-    order_check = 8000 in 0..=20000;
+    order_check = 10308 in 0..=20000;
     /// For each unit of a piece that flees a cheaper attacker, and against one that walks into it.
-    order_threat = 18 in 0..=40;
+    order_threat = 19 in 0..=40;
 
     /// Correction history: the share of an error that is learnt, in 1/1024 for each ply.
-    correction_rate = 989 in 300..=2500;
+    correction_rate = 893 in 300..=2500;
     /// The greatest single update.
     correction_cap = 3000 in 1000..=6000;
     /// The weights of the tables, in 1/65536: pawn structure.
-    correction_pawn_weight = 715 in 200..=1600;
+    correction_pawn_weight = 557 in 200..=1600;
     /// Each side's other pieces.
-    correction_piece_weight = 836 in 200..=1600;
+    correction_piece_weight = 838 in 200..=1600;
     /// The last two moves.
-    correction_move_weight = 600 in 200..=1600;
+    correction_move_weight = 613 in 200..=1600;
     /// The last move, with the one three plies before it.
-    correction_far_move_weight = 400 in 0..=1200;
+    correction_far_move_weight = 412 in 0..=1200;
 
     /// The factor on the network's output with no material on the board, in 1/32768. Each unit of material adds one.
     material_base = 31575 in 22000..=38000;
     /// The greatest leaning towards the side that the root favours, before it is weighted by the material.
-    optimism = 109 in 0..=200;
+    optimism = 74 in 0..=200;
     /// The root score that gives half of it.
     optimism_half_score = 150 in 50..=400;
     /// Its weight with no material on the board.
@@ -369,27 +375,33 @@ parameters! {
     clock_fade = 200 in 120..=400;
 
     /// Time: the most moves for which the clock is shared out.
-    time_horizon = 22 in 12..=40;
+    time_horizon = 24 in 12..=40;
+    /// Added to the moves to save for in the opening, in percent of the moves left in it.
+    time_opening_thrift = 40 in 0..=100;
+    /// The moves of that opening.
+    time_opening_moves = 25 in 10..=40;
     /// The fewest, when the increment is most of the time that is left.
-    time_short_horizon = 11 in 6..=30;
+    time_short_horizon = 15 in 6..=30;
     /// The increments on the clock that add one move to that.
     time_increments_per_move = 7 in 2..=20;
     /// The hard limit as a percentage of the soft one.
-    time_hard_percent = 450 in 200..=700;
+    time_hard_percent = 416 in 200..=700;
     /// The soft limit's percentage if the best move took no nodes.
     time_effort_base = 215 in 150..=300;
     /// Taken off if it took all of them.
-    time_effort_slope = 150 in 80..=200;
+    time_effort_slope = 180 in 80..=200;
     /// The percentage for a best move that never changes.
     time_stable_percent = 68 in 40..=100;
     /// Added just after it has changed, and divided by the iterations since.
-    time_unstable_percent = 100 in 40..=200;
+    time_unstable_percent = 56 in 40..=200;
     /// Added for each ten units that the score has dropped.
-    time_drop_step = 8 in 0..=20;
+    time_drop_step = 6 in 0..=20;
+    /// And for each hundred that it is below the score of the last move.
+    time_drop_since_last_move = 60 in 0..=100;
     /// The least percentage that a rising score leaves.
-    time_least_trend = 85 in 60..=100;
+    time_least_trend = 75 in 60..=100;
     /// The most that a falling one gives.
-    time_greatest_trend = 150 in 100..=250;
+    time_greatest_trend = 170 in 100..=250;
     /// The weight of the earlier iterations in the score from which a drop is measured, in percent.
     time_score_memory = 70 in 0..=90;
     /// The most moves of a time control to save for, as a percentage of the horizon.

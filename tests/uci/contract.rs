@@ -72,6 +72,27 @@ fn multipv_sets_are_complete_sorted_and_of_one_depth() {
 }
 
 #[test]
+fn a_move_that_has_just_failed_high_is_played_and_its_score_is_a_bound() {
+    let (mut engine, mut bounds) = (Process::engine(), 0);
+    let fen = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
+    for (game, nodes) in
+        [Game::default(), Game::new(fen.parse().unwrap())].iter().cycle().zip((300..9000).step_by(60))
+    {
+        let search = engine
+            .go(&format!("ucinewgame / position fen {} / go wtime 9000000 nodes {nodes}", game.position()));
+        search.check_line(game);
+        let lines: Vec<_> = search.0.iter().filter(|line| line.contains(" pv ")).collect();
+        let [earlier @ .., last] = &lines[..] else { panic!("no line") };
+        assert!(!earlier.iter().any(|line| line.contains("bound")));
+        if last.contains(" lowerbound ") {
+            assert!(!earlier.last().unwrap().contains(&format!(" pv {}", search.best_move())));
+            bounds += 1;
+        }
+    }
+    assert!(bounds > 0);
+}
+
+#[test]
 fn searchmoves_drops_what_is_illegal() {
     let mut engine = Process::engine();
     assert_eq!(engine.go("go searchmoves a2a5 h2h3 h2h3 depth 4").best_move(), "h2h3");

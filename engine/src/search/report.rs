@@ -22,11 +22,13 @@ pub struct Line {
     pub moves: Vec<Move>,
     /// The deepest ply reached.
     pub selective_depth: usize,
+    /// A search on a clock was stopped just as this line took the lead, so it is worth its score or more.
+    pub is_lower_bound: bool,
 }
 
 impl Line {
     pub(crate) fn new(score: Score, moves: Vec<Move>, selective_depth: usize) -> Self {
-        Self { score, chances: score.into(), tablebase: None, moves, selective_depth }
+        Self { score, chances: score.into(), tablebase: None, moves, selective_depth, is_lower_bound: false }
     }
 }
 

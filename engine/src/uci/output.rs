@@ -78,6 +78,9 @@ impl Printer {
             Some(centipawns) => format!("score cp {centipawns}"),
             None => format!("score mate {}", line.score.moves_to_mate().unwrap_or(0)),
         };
+        if line.is_lower_bound {
+            text += " lowerbound";
+        }
         if self.shows_wdl {
             let Chances { wins, draws, losses, .. } = line.chances;
             let _ = write!(text, " wdl {wins} {draws} {losses}");

@@ -39,6 +39,10 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     let mut attackers = (leapers_to(position, to) | sliders_to(position, to, occupied)) & occupied;
     let mut side = !us;
     while let Some((role, capturer)) = cheapest(position, attackers & position.by_color(side)) {
+        if is_pinned(position, side, capturer, to, occupied) {
+            attackers ^= capturer;
+            continue;
+        }
         if role == Role::King && (attackers & position.by_color(!side)).any() {
             break;
         }
@@ -52,6 +56,15 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     }
     // Whoever is left to move has no capture that helps.
     side != us
+}
+
+/// Whether a capture on `to` would uncover the capturer's king.
+#[inline(always)]
+fn is_pinned(position: &Position, side: Color, capturer: Bitboard, to: Square, occupied: Bitboard) -> bool {
+    let king = position.king(side);
+    let line = capturer.first().map_or(Bitboard::EMPTY, |from| attacks::line(king, from));
+    let enemies = line & position.by_color(!side) & occupied & !to.bitboard();
+    enemies.any() && (sliders_to(position, king, occupied ^ capturer | to) & enemies).any()
 }
 
 #[inline(always)]
@@ -106,6 +119,10 @@ mod tests {
             ("3rk3/8/8/3pP3/8/8/8/3RK3 w - d6", "exd6", pawn),
             ("r3k3/1P6/8/8/8/8/8/4K3 w", "b8=Q", -pawn),
             ("4k3/8/4p3/8/8/2N5/8/4K3 w", "Nd5", -knight),
+            // A pinned piece does not recapture, unless it stays on the line of the pin.
+            ("4k3/8/4p3/3p4/8/2N5/8/4RK2 w", "Nxd5", pawn),
+            ("4k3/4r3/8/4p3/8/5N2/8/4RK2 w", "Nxe5", pawn),
+            ("4k3/4r3/8/4p3/8/8/8/4RK2 w", "Rxe5", pawn - rook),
         ];
         for (fen, text, worth) in cases {
             let position: Position = fen.parse().unwrap();

@@ -3,10 +3,11 @@
 //! Alpha-beta follows the evaluation, and so misses long sacrificial mates. This search knows no evaluation:
 //! it goes wherever the defender has the fewest moves left to refute. What it proves is written into the
 //! transposition table, from which the next iteration reads the mate and goes on to shorten it.
-//! Of the rest of the search, it imports only `watch`.
+//! Of the rest of the search, it imports only `request` and `watch`.
 
 use tabiya_rules::{Color, Game, Move, Position};
 
+use super::request::Limits;
 use super::watch::{Searched, Watch};
 use crate::history::{self, History};
 use crate::params;
@@ -50,11 +51,15 @@ impl ProofTree {
 
     /// Whether it deserves more work, now that the whole search has taken `nodes`. Its share shrinks as the
     /// proof recedes, so that in ordinary positions it costs next to nothing.
-    fn is_due(&self, nodes: u64, mate_is_wanted: bool) -> bool {
+    fn is_due(&self, nodes: u64, limits: &Limits) -> bool {
         let Node { proof, disproof, .. } = self.nodes[0];
-        let doubt =
-            if mate_is_wanted { 0 } else { u64::from(proof).pow(2) / params::proof_promising() as u64 };
-        let share = nodes / (params::proof_share() as u64 + doubt);
+        let doubt = if limits.mate.is_some() {
+            0
+        } else {
+            u64::from(proof).pow(2) / params::proof_promising() as u64
+        };
+        let thrift = if limits.clock.is_some() { params::proof_thrift_on_clock() as u64 } else { 1 };
+        let share = nodes / thrift / (params::proof_share() as u64 + doubt);
         proof > 0 && disproof > 0 && self.nodes.len() < MAX_NODES && self.expansions < share
     }
 
@@ -112,12 +117,12 @@ impl ProofTree {
     pub(crate) fn work(
         &mut self,
         game: &Game,
-        mate_is_wanted: bool,
+        limits: &Limits,
         table: &Table,
         watch: &mut Watch,
     ) -> Searched<()> {
         let mut history = History::new(game);
-        while self.is_due(watch.nodes, mate_is_wanted) {
+        while self.is_due(watch.nodes, limits) {
             watch.check()?;
             watch.nodes += 1;
             self.grow(0, game.position(), 0, &mut history);

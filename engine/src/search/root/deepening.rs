@@ -35,7 +35,9 @@ pub(crate) fn deepen<'a>(
 impl FirstPly<'_> {
     fn deepen(&mut self) -> Report {
         let last_depth = self.plan.request.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
-        let (mut report, mut trend) = (self.plan.request.resumed.clone(), Trend::default());
+        let us = self.plan.game.position().side_to_move();
+        let (mut report, mut trend) =
+            (self.plan.request.resumed.clone(), Trend::new(self.searcher.last_scores[us]));
         self.root_moves.resume(&report.lines);
         let mut proofs = Color::ALL.map(ProofTree::new);
         let mut sacrifices = Sacrifices::new(self.plan.game.position(), &self.root_moves);
@@ -59,6 +61,7 @@ impl FirstPly<'_> {
             }
         }
         self.searcher.watch.publish_nodes();
+        self.searcher.last_scores[us] = Some(report.score());
         report
     }
 
@@ -74,7 +77,7 @@ impl FirstPly<'_> {
             return Ok(());
         }
         for proof in proofs {
-            proof.work(game, request.limits.mate.is_some(), table, &mut searcher.watch)?;
+            proof.work(game, &request.limits, table, &mut searcher.watch)?;
         }
         if request.limits.clock.is_none() {
             sacrifices.search(searcher, game.position(), &mut self.root_moves, report.score())?;
@@ -88,6 +91,7 @@ impl FirstPly<'_> {
         if let Some(score) = self.root_moves.moves[0].average {
             self.searcher.optimism = Optimism::new(self.plan.game.position().side_to_move(), score);
         }
+        self.root_moves.begin_iteration();
         for line in 0..count {
             (self.root_moves.line, self.searcher.selective_depth) = (line, 0);
             self.find_line()?;
@@ -110,14 +114,17 @@ impl FirstPly<'_> {
         }
     }
 
-    /// Takes from an interrupted iteration a line that was searched to its end. Mates, given or taken, and
-    /// sets of lines are left as the last whole iteration had them.
+    /// Takes from an interrupted iteration a line that was searched to its end or, in a game, a new move that failed
+    /// high. Mates, given or taken, and sets of lines are left as the last whole iteration had them.
     fn salvage(&mut self, report: &mut Report) {
         let leader = &mut self.root_moves.moves[0];
+        let is_urgent = self.plan.request.limits.clock.is_some() && report.best_move() != Some(leader.mv);
+        leader.latest = leader
+            .unfinished
+            .take()
+            .filter(|line| !line.score.is_decisive() && (is_urgent || !line.is_lower_bound));
         if self.plan.request.lines == 1
             && !report.score().is_decisive()
-            && leader.is_exact
-            && leader.latest.as_ref().is_some_and(|line| !line.score.is_decisive())
             && let Some(line) = leader.publish(&self.plan.game)
         {
             report.lines = vec![line];

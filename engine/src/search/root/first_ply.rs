@@ -101,8 +101,10 @@ impl FirstPly<'_> {
         if candidate.number == 1 || score > standings.alpha {
             let moves = [&[mv], searcher.variations.from(1)].concat();
             debug_assert!(moves.iter().try_fold(node.position.clone(), |at, &mv| at.play(mv)).is_ok());
-            root_move.latest = Some(Line::new(score, moves, searcher.selective_depth.max(1)));
-            root_move.is_exact = standings.alpha < score && score < node.query.beta;
+            let line = Line::new(score, moves, searcher.selective_depth.max(1));
+            root_move.unfinished = (score > standings.alpha)
+                .then(|| Line { is_lower_bound: score >= node.query.beta, ..line.clone() });
+            root_move.latest = Some(line);
             root_move.average =
                 Some(score.towards(root_move.average.unwrap_or(score), params::aspiration_memory()));
         }

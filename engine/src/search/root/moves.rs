@@ -18,8 +18,8 @@ pub(crate) struct RootMove {
     pub rank: Option<Rank>,
     /// Its latest search, if that was of the first move or beat alpha. The score may be a bound.
     pub latest: Option<Line>,
-    /// Whether that score lay inside its window.
-    pub is_exact: bool,
+    /// What its latest search in this iteration showed, unless that failed low.
+    pub unfinished: Option<Line>,
     /// The shortest mate that it is known to give, which a later iteration may fail to find again.
     pub proven_mate: Option<Line>,
     /// A running average of its scores, for the centre of the next window.
@@ -36,7 +36,7 @@ impl RootMove {
             is_dead: false,
             rank: None,
             latest: None,
-            is_exact: false,
+            unfinished: None,
             proven_mate: None,
             average: None,
             nodes: 0,
@@ -158,7 +158,11 @@ impl RootMoves {
             .sort_by_key(|open| Reverse((open.order(), open.latest.as_ref().map(|line| line.score))));
     }
 
+    pub(crate) fn begin_iteration(&mut self) {
+        self.moves.iter_mut().for_each(|root_move| root_move.unfinished = None);
+    }
+
     pub(crate) fn forget_open_scores(&mut self) {
-        self.moves[self.line..].iter_mut().for_each(|open| (open.latest, open.is_exact) = (None, false));
+        self.moves[self.line..].iter_mut().for_each(|open| open.latest = None);
     }
 }

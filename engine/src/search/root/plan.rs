@@ -31,7 +31,7 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn new(game: &Game, mut request: Request, table: Arc<Table>, tablebases: &Tablebases) -> Self {
         let started = *request.started.get_or_insert_with(Stopwatch::start);
-        let budget = Budget::new(&request.limits, request.overhead);
+        let budget = Budget::new(&request.limits, request.overhead, game.position().fullmove_number());
         let tablebases =
             Some(tablebases).filter(|tablebases| tablebases.is_open() && request.strength.is_none());
         let root_moves = preparation::root_moves(game, &request, &budget, tablebases);

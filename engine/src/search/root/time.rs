@@ -18,8 +18,8 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(limits: &Limits, overhead: Duration) -> Self {
-        let shares = limits.clock.map(|clock| share_out(clock, overhead));
+    pub(crate) fn new(limits: &Limits, overhead: Duration, move_number: u32) -> Self {
+        let shares = limits.clock.map(|clock| share_out(clock, overhead, move_number));
         let fixed = limits.time.map(|time| time.saturating_sub(overhead));
         Self {
             soft: shares.map(|(soft, _)| soft),
@@ -28,7 +28,7 @@ impl Budget {
     }
 }
 
-fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
+fn share_out(clock: Clock, overhead: Duration, move_number: u32) -> (Duration, Duration) {
     let remaining = clock.remaining.saturating_sub(overhead).as_secs_f64();
     let usable = (remaining - per_mille(params::time_reserve()))
         .max(percent(params::time_share_in_reserve()) * remaining);
@@ -36,7 +36,10 @@ fn share_out(clock: Clock, overhead: Duration) -> (Duration, Duration) {
     let moves = match clock.moves_to_go {
         // One spare move keeps something in hand for the last move before the control.
         Some(moves) => (f64::from(moves) + 1.0).min(longest_period),
-        None => horizon(usable, clock.increment),
+        None => {
+            let opening_moves = (f64::from(params::time_opening_moves()) - f64::from(move_number)).max(0.0);
+            horizon(usable, clock.increment) + percent(params::time_opening_thrift()) * opening_moves
+        }
     };
     let income = (moves - 1.0) * (clock.increment.as_secs_f64() - overhead.as_secs_f64());
     let soft = ((usable + income) / moves).max(per_mille(params::time_least_share()) * usable);
@@ -68,9 +71,14 @@ pub(super) struct Trend {
     best_move: Option<Move>,
     stable_iterations: i32,
     average_score: Option<Score>,
+    last_moves_score: Option<Score>,
 }
 
 impl Trend {
+    pub(super) fn new(last_moves_score: Option<Score>) -> Self {
+        Self { last_moves_score, ..Self::default() }
+    }
+
     /// Takes in an iteration, and gives the factor on the soft limit: less time for a best move that takes most of
     /// the `effort`, stays, and keeps its score.
     pub(super) fn patience_after(&mut self, report: &Report, effort: f64) -> f64 {
@@ -82,7 +90,9 @@ impl Trend {
         let clarity = f64::from(params::time_effort_base()) - f64::from(params::time_effort_slope()) * effort;
         let stability =
             params::time_stable_percent() + params::time_unstable_percent() / (1 + self.stable_iterations);
-        let trend = (100 + params::time_drop_step() * (average - score) / 10)
+        let setback =
+            self.last_moves_score.map_or(0, |last| last - score) * params::time_drop_since_last_move();
+        let trend = (100 + params::time_drop_step() * (average - score) / 10 + setback / 100)
             .clamp(params::time_least_trend(), params::time_greatest_trend());
         clarity * f64::from(stability * trend) / 1e6
     }
@@ -100,7 +110,8 @@ mod tests {
             let mut remaining = base;
             for played in 0..200 {
                 let moves_to_go = period.map(|period| period - played % period);
-                remaining -= share_out(Clock { remaining, increment, moves_to_go }, overhead).1 + latency;
+                remaining -=
+                    share_out(Clock { remaining, increment, moves_to_go }, overhead, played + 1).1 + latency;
                 assert!(remaining >= stall, "{remaining:?} left of {base:?} after {played} moves");
                 remaining += if moves_to_go == Some(1) { base } else { increment };
             }
@@ -113,7 +124,7 @@ mod tests {
         for remaining in [0, 1, 11, 500, 60_000, u64::MAX].map(Duration::from_millis) {
             for increment in [0, 10, 3000, u64::MAX].map(Duration::from_millis) {
                 for moves_to_go in [None, Some(1), Some(40), Some(u32::MAX)] {
-                    let (soft, hard) = share_out(Clock { remaining, increment, moves_to_go }, overhead);
+                    let (soft, hard) = share_out(Clock { remaining, increment, moves_to_go }, overhead, 40);
                     assert!(soft <= hard && hard <= remaining.saturating_sub(overhead));
                     assert_eq!(soft.is_zero(), remaining <= overhead);
                 }

@@ -43,6 +43,19 @@ pub(super) fn singular_test<K: Kind>(node: &Node, root_depth: i32) -> Option<Sin
     Some(SingularTest { mv: node.stored_move?, target: stored_score - margin * depth / 16, stored_score })
 }
 
+/// Where a test costs too much, a move that has failed high although the position looks poor probably stands alone.
+#[inline(always)]
+pub(super) fn untested(node: &Node, root_depth: i32) -> i32 {
+    let Query { ply, depth, alpha, is_cut, .. } = node.query;
+    i32::from(
+        is_cut
+            && depth < params::singular_depth()
+            && node.eval.is_some_and(|eval| eval.corrected + params::untested_singular_margin() <= alpha)
+            && node.stored_result().is_some_and(|(_, bound)| bound == Bound::Lower)
+            && is_in_reach(ply, root_depth),
+    )
+}
+
 impl SingularTest {
     #[inline(always)]
     pub(super) fn verdict<K: Kind>(&self, node: &Node, best_other: Score) -> Singularity {

@@ -38,7 +38,9 @@ impl Learnt {
         best: Played,
         failures: &[Played],
     ) {
-        let depth = node.query.depth;
+        // A move that holds a position which looked poor has shown more.
+        let looked_poor = node.eval.is_some_and(|eval| eval.corrected <= node.query.alpha);
+        let depth = node.query.depth + i32::from(looked_poor);
         self.histories.add(around, best, reward(depth));
         // A quiet move is not to blame for losing out to a capture.
         let mut penalty = penalty(depth);

@@ -23,6 +23,8 @@ pub(crate) struct Worker {
     learnt: LargeBox<Learnt>,
     pub evaluator: Evaluator,
     variations: Variations,
+    /// Of each side's last search.
+    last_scores: [Option<Score>; 2],
     cpu: Cpu,
 }
 
@@ -34,12 +36,14 @@ impl Worker {
             learnt,
             evaluator: Evaluator::new(network.clone(), cpu),
             variations: Variations::new(),
+            last_scores: [None; 2],
             cpu,
         })
     }
 
     pub(crate) fn forget(&mut self) {
         bytemuck::write_zeroes(&mut *self.learnt);
+        self.last_scores = [None; 2];
     }
 
     pub(crate) fn set_network(&mut self, network: &Network) {
@@ -54,6 +58,7 @@ pub(crate) struct Searcher<'a> {
     pub tablebases: Option<&'a Tablebases>,
     pub learnt: &'a mut Learnt,
     pub evaluator: &'a mut Evaluator,
+    pub last_scores: &'a mut [Option<Score>; 2],
     pub cpu: Cpu,
     pub handicap: Option<Handicap>,
     pub watch: Watch<'a>,
@@ -78,6 +83,7 @@ impl<'a> Searcher<'a> {
             tablebases: None,
             learnt: &mut worker.learnt,
             evaluator: &mut worker.evaluator,
+            last_scores: &mut worker.last_scores,
             cpu: worker.cpu,
             handicap: None,
             watch,

@@ -2,8 +2,8 @@
 
 use super::extensions::{self, Singularity};
 use super::node::{Evaluation, Kind, Node, NonPv, Query};
-use super::pruning;
 use super::searcher::Searcher;
+use super::{pruning, reductions::PLY};
 use crate::params;
 use crate::score::{Bound, Score};
 use crate::search::order::histories::{Context, Played};
@@ -84,7 +84,9 @@ impl Searcher<'_> {
     fn probcut(&mut self, node: &Node, eval: Evaluation) -> Searched<Option<Score>> {
         let (position, Query { ply, depth, beta, is_cut, .. }) = (node.position, node.query);
         let margin = params::probcut_margin() - params::probcut_improving() * i32::from(node.is_improving);
-        let (target, reduced) = (beta + margin, (depth - params::probcut_reduction()).max(0));
+        let for_eval = (eval.corrected - beta) * params::probcut_reduction_per_unit() / PLY;
+        let (target, reduced) =
+            (beta + margin, (depth - params::probcut_reduction() - for_eval).clamp(0, depth - 1));
         if depth < params::probcut_depth() || node.stored_result().is_some_and(|(score, _)| score < target) {
             return Ok(None);
         }
@@ -117,7 +119,7 @@ impl Searcher<'_> {
     pub(super) fn test_singularity<K: Kind>(&mut self, node: &Node) -> Searched<Singularity> {
         let Query { ply, depth, is_cut, .. } = node.query;
         let Some(test) = extensions::singular_test::<K>(node, self.root_depth) else {
-            return Ok(Singularity::Extension(0));
+            return Ok(Singularity::Extension(extensions::untested(node, self.root_depth)));
         };
         let query = Query {
             excluded: Some(test.mv),
