@@ -3,9 +3,10 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
-SCRIPT = Path(__file__).parents[2] / "scripts" / "factors.py"
+from conftest import ROOT
+
+SCRIPT = ROOT / "scripts/factors.py"
 RUNNER = """
 import random, sys
 

@@ -73,6 +73,7 @@ mod tests {
             assert!(batch.iter().any(|sample| sample.centipawns / 10 != batch[0].centipawns / 10));
             batch.iter().for_each(|sample| counts[sample.centipawns as usize] += 1);
         }
+        assert_eq!(stream.window.len(), 40 - 20);
         assert!(counts.iter().all(|count| (195..=205).contains(count)), "{counts:?}");
     }
 }

@@ -142,8 +142,16 @@ mod tests {
             lead(position.by_color(position.side_to_move()).count() as usize, position.placements().count())
         };
         let mut samples = Vec::new();
-        play(Position::start(), &mut teacher, &mut Habits::new(), &mut Rng::with_seed(1), &mut samples);
-        assert!(samples.len() > 30 && samples.iter().any(|sample| sample.centipawns != 0));
+        for seed in 1..=4 {
+            play(
+                Position::start(),
+                &mut teacher,
+                &mut Habits::new(),
+                &mut Rng::with_seed(seed),
+                &mut samples,
+            );
+        }
+        assert!(samples.len() > 100 && samples.iter().any(|sample| sample.centipawns != 0));
         for sample in samples {
             let ours = sample.placements().filter(|(_, piece)| piece.color() == Color::White).count();
             assert_eq!(i32::from(sample.centipawns), lead(ours, sample.placements().count()));
