@@ -14,8 +14,8 @@ const bar = /** @type {HTMLProgressElement} */ (part("bar"));
 /** @type {{ line: Line, steps: Step[], pasted?: Pasted }} */
 let game = { line: { fen: "startpos", isChess960: false, moves: [] }, steps: [] };
 let ply = 0;
-/** Whether the text has changed since it was read. */
-let isEdited = false;
+/** Whether the text has changed since it was read. The reader may have typed before this script came. */
+let isEdited = text.value !== "";
 /** Numbers what the reader has asked to see, so that a late answer to an earlier wish is dropped. */
 let wish = 0;
 /** @type {BoardView} */
@@ -124,5 +124,7 @@ part("controls").append(
 part("controls").onkeydown = ({ key }) => {
   if (key === "ArrowLeft" || key === "ArrowRight") attempt(() => go(ply + (key === "ArrowLeft" ? -1 : 1)));
 };
+// Until now, a click would have been lost.
+for (const id of ["load", "start-review"]) part(id).removeAttribute("disabled");
 showBoard({});
 attempt(() => go(0));

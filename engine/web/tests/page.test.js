@@ -35,6 +35,17 @@ test("a position is judged by the rules, and a promotion is asked for", async (c
   await sees(page, "#standing", "stalemate");
 });
 
+test("nothing that is typed or clicked is lost while the page's script is on its way", async (context) => {
+  let deliver;
+  const typed = new Promise((resolve) => (deliver = resolve));
+  const page = await open(context, SITE, {}, (page) => page.route("**/page.js", (route) => typed.then(() => route.continue())));
+  await page.locator("#text").fill("1. f3 e5 2. g4");
+  for (const id of ["#load", "#start-review"]) assert.ok(await page.locator(id).isDisabled(), id);
+  deliver();
+  await page.getByRole("button", { name: "Review the game" }).click();
+  await sees(page, "#review .moves", "g4??");
+});
+
 test("a game is reviewed on a phone", async (context) => {
   const page = await open(context, SITE, PHONE);
   await paste(page, GAME);
