@@ -1,14 +1,13 @@
-//! Searches for the multipliers in `src/attacks/multipliers.rs` and prints that file.
+//! Searches for the bishops' multipliers in `src/attacks/multipliers.rs` and prints that file.
 //!
 //! `cargo run --release -p tabiya-rules --example find_magics`
 
-const ROOK: [(i32, i32); 4] = [(1, 0), (-1, 0), (0, 1), (0, -1)];
-const BISHOP: [(i32, i32); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
+const STEPS: [(i32, i32); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 
 /// Squares reached from `square`, leaving out the last `margin` squares of each ray.
-fn walk(square: i32, steps: [(i32, i32); 4], occupied: u64, margin: i32) -> u64 {
+fn walk(square: i32, occupied: u64, margin: i32) -> u64 {
     let mut reached = 0;
-    for (across, up) in steps {
+    for (across, up) in STEPS {
         let (mut file, mut rank) = (square % 8 + across, square / 8 + up);
         while (0..8).contains(&(file + margin * across)) && (0..8).contains(&(rank + margin * up)) {
             let bit = 1 << (rank * 8 + file);
@@ -22,10 +21,10 @@ fn walk(square: i32, steps: [(i32, i32); 4], occupied: u64, margin: i32) -> u64 
     reached
 }
 
-fn find(square: i32, steps: [(i32, i32); 4], random: &mut impl FnMut() -> u64) -> u64 {
-    let mask = walk(square, steps, 0, 1);
+fn find(square: i32, random: &mut impl FnMut() -> u64) -> u64 {
+    let mask = walk(square, 0, 1);
     let subsets = std::iter::successors(Some(mask), |&subset| (subset != 0).then(|| (subset - 1) & mask));
-    let cases: Vec<_> = subsets.map(|subset| (subset, walk(square, steps, subset, 0))).collect();
+    let cases: Vec<_> = subsets.map(|subset| (subset, walk(square, subset, 0))).collect();
     loop {
         // Multipliers with few bits set collide far less often.
         let multiplier = random() & random() & random();
@@ -53,12 +52,10 @@ fn main() {
         state
     };
     println!("//! Output of `examples/find_magics.rs`.");
-    for (name, steps) in [("ROOK", ROOK), ("BISHOP", BISHOP)] {
-        println!("\n#[rustfmt::skip]\npub(super) const {name}: [u64; 64] = [");
-        for row in 0..16 {
-            let found = (0..4).map(|column| format!("{:#018x},", find(row * 4 + column, steps, &mut random)));
-            println!("    {}", found.collect::<Vec<_>>().join(" "));
-        }
-        println!("];");
+    println!("\n#[rustfmt::skip]\npub(super) const BISHOP: [u64; 64] = [");
+    for row in 0..16 {
+        let found = (0..4).map(|column| format!("{:#018x},", find(row * 4 + column, &mut random)));
+        println!("    {}", found.collect::<Vec<_>>().join(" "));
     }
+    println!("];");
 }

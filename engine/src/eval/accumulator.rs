@@ -5,12 +5,11 @@ use tabiya_rules::{Color, Position};
 
 use super::inputs::{Board, InputList, View};
 use super::network::{HIDDEN, InputRow, Row, Weights};
-use crate::platform::{cpu::Cpu, memory::prefetch};
+use crate::platform::{cpu::Cpu, memory::prefetch_all};
 use crate::score::MAX_PLY;
 
 /// Updating through more plies than this costs more than starting afresh.
 const LONGEST_CATCH_UP: usize = 4;
-const CACHE_LINE: usize = 64;
 
 #[derive(Clone)]
 struct Frame {
@@ -89,7 +88,7 @@ impl Frame {
         // The new rows are the ones that miss the cache, so they load while the old ones are listed.
         on.fill_difference(&self.board, &parent.board, views);
         for &input in on.as_slice().as_flattened() {
-            weights.inputs[usize::from(input)].0.as_chunks::<CACHE_LINE>().0.iter().for_each(prefetch);
+            prefetch_all(&weights.inputs[usize::from(input)].0);
         }
         off.fill_difference(&parent.board, &self.board, views);
         let is_new = [views[0] != before[0], views[1] != before[1]];

@@ -8,6 +8,7 @@ use std::ptr::NonNull;
 use bytemuck::Zeroable;
 
 const HUGE_PAGE: usize = 2 << 20;
+const CACHE_LINE: usize = 64;
 
 /// Like `Box`, for big tables that are read at random and would otherwise thrash the TLB.
 pub(crate) struct LargeBox<T: ?Sized> {
@@ -75,6 +76,12 @@ pub fn prefetch<T>(value: &T) {
     }
     #[cfg(not(target_arch = "x86_64"))]
     let _ = value;
+}
+
+/// Starts loading each cache line of `values`.
+#[inline(always)]
+pub(crate) fn prefetch_all<T, const N: usize>(values: &[T; N]) {
+    values.iter().step_by(CACHE_LINE / size_of::<T>()).for_each(prefetch);
 }
 
 impl<T: ?Sized> Deref for LargeBox<T> {

@@ -76,7 +76,7 @@ fn leapers_to(position: &Position, square: Square) -> Bitboard {
 }
 
 /// The sliders on `occupied` that attack a square. Few are ever in line with it, and testing those is quicker
-/// than a magic lookup, which during a search mostly misses the cache.
+/// than the magic lookups.
 #[inline(always)]
 pub(crate) fn sliders_to(position: &Position, square: Square, occupied: Bitboard) -> Bitboard {
     let in_line = attacks::diagonals(square) & position.diagonal_sliders()

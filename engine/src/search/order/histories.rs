@@ -4,6 +4,7 @@ use bytemuck::Zeroable;
 use tabiya_rules::{Bitboard, Move, Piece, Position, Role, Square};
 
 use crate::params;
+use crate::platform::memory::prefetch_all;
 
 const PAWN_STRUCTURES: usize = 512;
 
@@ -103,6 +104,18 @@ fn exposure(threats: Bitboard, mv: Move) -> usize {
 }
 
 impl Histories {
+    /// Starts loading the rows that the nodes nearby have probably not used.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, position: &Position, last_move: Context) {
+        let following = &self.continuation[usize::from(last_move.0)];
+        let by_pawns = &self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES];
+        for role in Role::ALL {
+            let piece = Piece::new(position.side_to_move(), role);
+            prefetch_all(&following[piece]);
+            prefetch_all(&by_pawns[piece]);
+        }
+    }
+
     /// The history that steers pruning and reductions.
     #[inline(always)]
     pub(crate) fn of_quiet(&self, around: &Surroundings, piece: Piece, mv: Move) -> i32 {

@@ -84,12 +84,12 @@ impl Searcher<'_> {
     fn probcut(&mut self, node: &Node, eval: Evaluation) -> Searched<Option<Score>> {
         let (position, Query { ply, depth, beta, is_cut, .. }) = (node.position, node.query);
         let margin = params::probcut_margin() - params::probcut_improving() * i32::from(node.is_improving);
-        let for_eval = (eval.corrected - beta) * params::probcut_reduction_per_unit() / PLY;
-        let (target, reduced) =
-            (beta + margin, (depth - params::probcut_reduction() - for_eval).clamp(0, depth - 1));
+        let target = beta + margin;
         if depth < params::probcut_depth() || node.stored_result().is_some_and(|(score, _)| score < target) {
             return Ok(None);
         }
+        let for_eval = (eval.corrected - beta) * params::probcut_reduction_per_unit() / PLY;
+        let reduced = (depth - params::probcut_reduction() - for_eval).clamp(0, depth - 1);
         let mut picker = Picker::new(node.stored_move.filter(|&mv| position.is_noisy(mv)));
         picker.only_noisy(target - eval.corrected);
         while let Some(mv) = picker.next_promising(position, &self.learnt.histories) {
