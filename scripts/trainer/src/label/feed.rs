@@ -7,8 +7,8 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::direct::{Sparring, TeacherNetwork, Tutor};
-use super::{Labeller, play_games};
+use super::direct::{TeacherNetwork, labeller};
+use super::play_games;
 use crate::data::Sample;
 
 const BLOCK: usize = 100_000;
@@ -36,13 +36,15 @@ impl Feed {
         held_out: &mut Vec<Vec<Sample>>,
     ) -> Result<Self> {
         let (network, mut rng) = (Arc::new(TeacherNetwork::load(teacher)?), Rng::with_seed(seed));
-        held_out.push(play_games(&mut Sparring::new(&network), HELD_OUT_SEED, HELD_OUT_SIZE)?.0);
+        held_out.push(play_games(&mut *labeller(&network, false)?, HELD_OUT_SEED, HELD_OUT_SIZE)?.0);
         let sources = [(false, 100 - trees_percent), (true, trees_percent)].map(|(from_trees, percent)| {
             let threads = (rayon::current_num_threads() * usize::from(percent)).div_ceil(100);
             let (sender, receiver) = sync_channel(BACKLOG);
             for _ in 0..threads {
                 let (sender, network, rng) = (sender.clone(), network.clone(), rng.fork());
-                std::thread::spawn(move || label(&network, from_trees, rng, &sender));
+                std::thread::spawn(move || {
+                    label(&network, from_trees, rng, &sender).or_else(|error| sender.send(Err(error))).ok()
+                });
             }
             receiver
         });
@@ -56,13 +58,13 @@ impl Feed {
 }
 
 /// Labels until nobody listens.
-fn label(network: &TeacherNetwork, from_trees: bool, mut rng: Rng, sender: &SyncSender<Result<Vec<Sample>>>) {
-    let mut send_all = |labeller: &mut dyn Labeller| {
-        while sender.send(play_games(labeller, rng.u64(..), BLOCK).map(|(samples, _)| samples)).is_ok() {}
-    };
-    if !from_trees {
-        send_all(&mut Sparring::new(network));
-    } else if let Ok(mut tutor) = Tutor::new(network) {
-        send_all(&mut tutor);
-    }
+fn label(
+    network: &TeacherNetwork,
+    from_trees: bool,
+    mut rng: Rng,
+    sender: &SyncSender<Result<Vec<Sample>>>,
+) -> Result<()> {
+    let mut labeller = labeller(network, from_trees)?;
+    while sender.send(Ok(play_games(&mut *labeller, rng.u64(..), BLOCK)?.0)).is_ok() {}
+    Ok(())
 }

@@ -14,7 +14,7 @@ use tabiya_rules::Position;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
-use direct::{Sparring, TeacherNetwork, Tutor};
+use direct::TeacherNetwork;
 pub use feed::Feed;
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
@@ -76,8 +76,7 @@ pub fn run(options: &Options) -> Result<()> {
     let network = options.teacher_network.as_deref().map(TeacherNetwork::load).transpose()?;
     let work = || -> Result<()> {
         let mut labeller: Box<dyn Labeller> = match &network {
-            Some(network) if options.trees => Box::new(Tutor::new(network)?),
-            Some(network) => Box::new(Sparring::new(network)),
+            Some(network) => direct::labeller(network, options.trees)?,
             None => Box::new(uci::Players::start(&options.teacher, options.lines, options.depth)?),
         };
         while let Some(number) = next_shard() {

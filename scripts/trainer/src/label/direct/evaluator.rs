@@ -4,7 +4,7 @@ use std::array::from_fn;
 
 use bytemuck::Zeroable;
 use tabiya::training::{Inputs, prefetch};
-use tabiya_rules::{Bitboard, Color, File, Piece, Position, Role, Square};
+use tabiya_rules::{Bitboard, Color, Piece, Position, Role, Square};
 
 use super::network::{BLOCK, Block, HEADS, Head, INPUTS_PER_KING, Row, TeacherNetwork};
 
@@ -70,10 +70,8 @@ impl Sums {
         viewer: Color,
         changes: &mut [Vec<Row<'a>>; 2],
     ) {
-        // The teacher looks from the viewer's back rank, with its king on files e to h.
-        let king = position.king(viewer);
-        let flip = 56 * viewer.index() + if king.file() < File::E { 7 } else { 0 };
-        let seen_king = king.index() ^ flip;
+        let flip = super::flip(position, viewer);
+        let seen_king = position.king(viewer).index() ^ flip;
         let place = 31 - (seen_king / 8 * 4 + seen_king % 4);
         changes.iter_mut().for_each(Vec::clear);
         let board = Piece::ALL.map(|piece| position.pieces(piece.color(), piece.role()));

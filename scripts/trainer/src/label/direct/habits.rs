@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 use tabiya::training::{exchange_gain, wins_at_least};
-use tabiya_rules::{File, Move, MoveSet, Position, Role};
+use tabiya_rules::{Move, MoveSet, Position, Role};
 
 /// The noise on the choice of moves to try.
 const CURIOSITY_CP: f32 = 40.0;
@@ -47,7 +47,7 @@ impl Habits {
     fn of(&mut self, position: &Position, mv: Move) -> [&mut f32; 2] {
         let (us, piece) =
             (position.side_to_move(), position.piece_at(mv.from()).expect("a move has a piece"));
-        let flip = 56 * us.index() + if position.king(us).file() < File::E { 7 } else { 0 };
+        let flip = super::flip(position, us);
         let phase = (position.occupied().count() as usize - 1) / PIECES_PER_PHASE;
         let kind = phase * Role::ALL.len() + piece.role().index();
         let index = (kind * 64 + (mv.from().index() ^ flip)) * 64 + (mv.to().index() ^ flip);

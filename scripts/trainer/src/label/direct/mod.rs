@@ -9,7 +9,7 @@ mod trees;
 use anyhow::Result;
 use fastrand::Rng;
 use tabiya::training::Student;
-use tabiya_rules::Position;
+use tabiya_rules::{Color, File, Position};
 
 use super::{Labeller, openings};
 use crate::data::Sample;
@@ -20,16 +20,25 @@ pub use network::TeacherNetwork;
 /// The teacher's centipawns for the side to move.
 type Teacher<'a> = &'a mut dyn FnMut(&Position) -> i32;
 
-/// The teacher plays itself, one ply deep.
-pub struct Sparring<'a> {
-    teacher: Evaluator<'a>,
-    habits: Habits,
+pub(super) fn labeller(network: &TeacherNetwork, from_trees: bool) -> Result<Box<dyn Labeller + '_>> {
+    let teacher = Evaluator::new(network);
+    Ok(if from_trees {
+        Box::new(Tutor { teacher, student: Student::new().map_err(anyhow::Error::msg)? })
+    } else {
+        Box::new(Sparring { teacher, habits: Habits::new() })
+    })
 }
 
-impl<'a> Sparring<'a> {
-    pub fn new(network: &'a TeacherNetwork) -> Self {
-        Self { teacher: Evaluator::new(network), habits: Habits::new() }
-    }
+/// XORed onto a square's index, to look from the viewer's back rank with its king on files e to h.
+#[inline(always)]
+fn flip(position: &Position, viewer: Color) -> usize {
+    56 * viewer.index() + if position.king(viewer).file() < File::E { 7 } else { 0 }
+}
+
+/// The teacher plays itself, one ply deep.
+struct Sparring<'a> {
+    teacher: Evaluator<'a>,
+    habits: Habits,
 }
 
 impl Labeller for Sparring<'_> {
@@ -46,15 +55,9 @@ impl Labeller for Sparring<'_> {
 }
 
 /// Tabiya plays, and the teacher scores the positions in its search trees.
-pub struct Tutor<'a> {
+struct Tutor<'a> {
     teacher: Evaluator<'a>,
     student: Student,
-}
-
-impl<'a> Tutor<'a> {
-    pub fn new(network: &'a TeacherNetwork) -> Result<Self> {
-        Ok(Self { teacher: Evaluator::new(network), student: Student::new().map_err(anyhow::Error::msg)? })
-    }
 }
 
 impl Labeller for Tutor<'_> {
