@@ -119,19 +119,18 @@ parameters! {
     /// How much worse that evaluation must be.
     hindsight_shorten_margin = 88 in 0..=250;
 
-    /// The proof-number search gets at most one node in this many, for each side.
-    proof_share = 6 in 2..=30;
-    /// And one more for each time that the square of its proof number holds this.
-    proof_promising = 100 in 20..=1000;
-    /// On a clock it gets this many times less.
-    proof_thrift_on_clock = 5 in 1..=20;
-
-    /// Sacrifices at the root: the percentage of an analysis's nodes that they get.
-    sacrifice_percent = 30 in 0..=60;
-    /// The nodes after which they first get any.
-    sacrifice_first_node = 100000 in 0..=1000000;
-    /// How far one trails the best move when it gets half the nodes of one that is level.
-    sacrifice_patience = 400 in 50..=4000;
+    /// The proof-number search: the most that each side's attempt gets, in percent of alpha-beta's nodes.
+    proof_percent = 150 in 0..=400;
+    /// The same on a clock.
+    proof_percent_on_clock = 2 in 0..=100;
+    /// The resistance at which it gets half of that.
+    proof_doubtful = 50 in 10..=300;
+    /// The nodes that take as long as one of its steps.
+    proof_nodes_per_step = 3 in 1..=8;
+    /// The resistance in a king's move, where that of most moves is 1.
+    proof_king_move_weight = 3 in 1..=8;
+    /// And in another piece's capture.
+    proof_capture_weight = 2 in 1..=8;
 
     /// Razoring: how far below alpha the evaluation must be.
     razor_base = 231 in 100..=600;

@@ -2,16 +2,13 @@
 
 use std::time::Duration;
 
-use tabiya_rules::Color;
-
 use super::aspiration::Window;
 use super::first_ply::FirstPly;
 use super::plan::Plan;
-use super::sacrifices::Sacrifices;
 use super::time::Trend;
 use crate::params;
 use crate::score::MAX_PLY;
-use crate::search::proof::ProofTree;
+use crate::search::proof::Proofs;
 use crate::search::report::{Line, Progress, Report};
 use crate::search::strength::Strength;
 use crate::search::tree::{Optimism, Searcher, Worker};
@@ -39,12 +36,11 @@ impl FirstPly<'_> {
         let (mut report, mut trend) =
             (self.plan.request.resumed.clone(), Trend::new(self.searcher.last_scores[us]));
         self.root_moves.resume(&report.lines);
-        let mut proofs = Color::ALL.map(ProofTree::new);
-        let mut sacrifices = Sacrifices::new(self.plan.game.position(), &self.root_moves);
+        let mut proofs = Proofs::new();
         for depth in report.depth + 1..=last_depth {
             (self.searcher.root_depth, self.searcher.watch.is_on_first_iteration) =
                 (depth as i32, depth == 1);
-            if self.look_for_surprises(&report, &mut proofs, &mut sacrifices).is_err() {
+            if self.look_for_mate(&report, &mut proofs).is_err() {
                 break;
             }
             let Ok(lines) = self.iterate() else {
@@ -65,24 +61,13 @@ impl FirstPly<'_> {
         report
     }
 
-    /// The side searches for what pruning hides. They run on the main thread, until a mate is known.
-    fn look_for_surprises(
-        &mut self,
-        report: &Report,
-        proofs: &mut [ProofTree],
-        sacrifices: &mut Sacrifices,
-    ) -> Searched<()> {
-        let (Plan { game, request, table, .. }, searcher) = (self.plan, &mut self.searcher);
-        if !searcher.watch.is_main || request.strength.is_some() || report.score().plies_to_mate().is_some() {
+    /// The proofs run on the main thread, until a mate is known.
+    fn look_for_mate(&mut self, report: &Report, proofs: &mut Proofs) -> Searched<()> {
+        let (Plan { game, request, table, .. }, watch) = (self.plan, &mut self.searcher.watch);
+        if !watch.is_main || request.strength.is_some() || report.score().plies_to_mate().is_some() {
             return Ok(());
         }
-        for proof in proofs {
-            proof.work(game, &request.limits, table, &mut searcher.watch)?;
-        }
-        if request.limits.clock.is_none() {
-            sacrifices.search(searcher, game.position(), &mut self.root_moves, report.score())?;
-        }
-        Ok(())
+        proofs.work(game, &request.limits, table, watch)
     }
 
     /// One iteration: the best line, then the best of the remaining moves, and so on.

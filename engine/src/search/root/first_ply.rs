@@ -92,9 +92,7 @@ impl FirstPly<'_> {
             searcher.watch.nodes += 1;
             Score::DRAW
         } else {
-            let latest_place = if root_move.is_promising { params::unreduced_root_moves() } else { i32::MAX };
-            let candidate = Candidate { number: candidate.number.min(latest_place), ..*candidate };
-            searcher.search_move::<Root>(node, &candidate, standings, 0)?
+            searcher.search_move::<Root>(node, candidate, standings, 0)?
         };
 
         root_move.nodes += searcher.watch.nodes - nodes_before;

@@ -8,7 +8,6 @@ mod first_ply;
 mod moves;
 mod plan;
 mod preparation;
-mod sacrifices;
 mod time;
 
 pub(super) use deepening::deepen;

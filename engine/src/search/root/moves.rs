@@ -25,8 +25,6 @@ pub(crate) struct RootMove {
     /// A running average of its scores, for the centre of the next window.
     pub average: Option<Score>,
     pub nodes: u64,
-    /// Whether it beat the best move when searched alone, which spares it any reduction.
-    pub is_promising: bool,
 }
 
 impl RootMove {
@@ -40,7 +38,6 @@ impl RootMove {
             proven_mate: None,
             average: None,
             nodes: 0,
-            is_promising: false,
         }
     }
 
@@ -128,12 +125,6 @@ impl RootMoves {
         open.iter()
             .find(|open| open.mv == mv)
             .is_some_and(|found| open.iter().all(|other| other.order() <= found.order()))
-    }
-
-    pub(crate) fn set_promising(&mut self, mv: Move, is_promising: bool) {
-        if let Some(root_move) = self.moves.iter_mut().find(|root_move| root_move.mv == mv) {
-            root_move.is_promising = is_promising;
-        }
     }
 
     /// The best lines of an iteration that searched `count` of them, with their moves put first.

@@ -20,6 +20,6 @@ mod trials;
 
 pub(super) use adjustment::Optimism;
 pub(super) use move_loop::{Outcome, Standings};
-pub(super) use node::{Candidate, Node, Pv, Query, Root};
+pub(super) use node::{Candidate, Node, Query, Root};
 pub(super) use searcher::Searcher;
 pub(crate) use searcher::Worker;
