@@ -29,6 +29,16 @@ fn first_move(fen: &str, san: &str) -> Value {
 }
 
 #[test]
+fn a_defence_that_only_seems_to_hold_moves_no_blame() {
+    // Kasparov - Topalov, Wijk aan Zee 1999. Black is lost after 31... Kxa3, whatever he does at move 35.
+    let pgn = "[FEN \"3r3r/1R3p1p/p4Qp1/1p6/kPq5/P4PPB/2P4P/1K6 b - - 0 31\"]\n\n\
+        31... Kxa3 32. Qxa6+ Kxb4 33. c3+ Kxc3 34. Qa1+ Kd2 35. Qb2+ Kd1 36. Bf1 Rd2 37. Rd7 *";
+    let moves = run(&["review", "-", "--json"], pgn).records()[0]["moves"].clone();
+    assert!(moves[0]["mark"].is_string(), "{}", moves[0]);
+    assert_ne!(moves[8]["mark"], "??");
+}
+
+#[test]
 fn each_tactic_is_named_in_a_textbook_case_and_no_other_is() {
     use Motif::*;
     for (fen, line, expected) in [

@@ -1,8 +1,6 @@
 //! The scale on which moves are judged: points of a person's winning chances, out of 100. The curve and the
 //! thresholds of the marks are close to Lichess's, so that players find the verdicts they are used to.
 
-use std::ops::Range;
-
 use crate::score::Score;
 
 /// Engines convert an edge far more surely than people, so their own curve would call every slip a blunder.
@@ -11,8 +9,9 @@ const CHANCES_PER_CENTIPAWN: f64 = 0.004;
 const MARK_LOSSES: [f64; 3] = [5.0, 10.0, 15.0];
 /// The loss at which a move's accuracy has fallen to 1/e.
 pub(super) const ACCURACY_SCALE: f64 = 20.0;
-/// A search's noise could carry such a loss across the threshold of a mark.
-pub(super) const DOUBTFUL_LOSSES: Range<f64> = 3.5..19.0;
+/// A search's noise could carry such a loss across the threshold of a mark. A greater one is in doubt too, since
+/// only the move that was played has been judged with hindsight: the better one may have a hidden flaw.
+pub(super) const DOUBTFUL_LOSS: f64 = 3.5;
 /// Two moves that are nearer than this are equally good.
 pub(super) const NOISE: f64 = 3.0;
 /// The lead over every other move that makes one the only move.

@@ -166,7 +166,7 @@ impl<'a> Survey<'a> {
     /// Searches both ends of a doubtful move again. That may put the next move in doubt, and so on.
     fn confirm_from(&mut self, first: usize) -> Option<()> {
         for ply in first.. {
-            if !scale::DOUBTFUL_LOSSES.contains(&self.loss(ply)) {
+            if self.loss(ply) < scale::DOUBTFUL_LOSS {
                 break;
             }
             let open: Vec<_> =
