@@ -50,6 +50,8 @@ pub(crate) const CONTINUATION_HISTORY_LIMIT: i32 = 16_384;
 pub(crate) const NOISY_HISTORY_LIMIT: i32 = 12_288;
 pub(crate) const CORRECTION_LIMIT: i32 = 16_384;
 
+/// What each role is worth in an exchange.
+pub(crate) const EXCHANGE_VALUES: [i32; 6] = [109, 410, 410, 624, 1230, 0];
 /// Against a bare king, by role: enough to keep the pieces and to promote the pawns.
 pub(crate) const BARE_KING_MATERIAL: [i32; 6] = [150, 400, 400, 900, 1600, 0];
 
@@ -70,15 +72,6 @@ parameters! {
     queen_rook_per_step_nearer = 50 in 0..=120;
     /// For each step of the rook from its king.
     queen_rook_per_step_of_rook = 10 in 0..=60;
-
-    /// What a pawn is worth in an exchange.
-    pawn_value = 109 in 60..=250;
-    /// A knight or a bishop.
-    minor_value = 410 in 250..=800;
-    /// A rook.
-    rook_value = 624 in 400..=1200;
-    /// A queen.
-    queen_value = 1230 in 800..=2400;
 
     /// The table: plies of depth that one search of age costs an entry when a slot is needed.
     table_depth_per_age = 4 in 1..=10;

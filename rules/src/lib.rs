@@ -1,5 +1,4 @@
 #![doc = include_str!("../README.md")]
-#![forbid(unsafe_code)]
 // Bitboard expressions read best as sums of products, without brackets.
 #![allow(clippy::precedence)]
 

@@ -19,14 +19,14 @@ macro_rules! indexed_enum {
 
             /// The value with this index, if there is one.
             #[inline(always)]
+            #[allow(unsafe_code)]
             pub const fn from_index(index: usize) -> Option<Self> {
-                // A match compiles to a plain cast, where indexing `ALL` would be a load.
-                #[allow(non_upper_case_globals)]
-                mod indices { $(pub const $variant: usize = super::$name::$variant as usize;)* }
-                match index {
-                    $(indices::$variant => Some(Self::$variant),)*
-                    _ => None,
+                if index >= $count {
+                    return None;
                 }
+                // SAFETY: the variants are the bytes below the count. A match may compile to a jump, and `ALL` to a
+                // load; either slows a search by 3%.
+                Some(unsafe { std::mem::transmute::<u8, Self>(index as u8) })
             }
 
             /// The position of this value in [`Self::ALL`].

@@ -126,6 +126,8 @@ impl Tail {
         for i in 0..SPARSE {
             terms[i] += sparse[i] * self.shortcut[i];
         }
+        // Seeing through to the sum, the compiler would compute the terms two at a time.
+        let mut terms = std::hint::black_box(terms);
         // Adding by halves vectorises, which a running sum of floats may not.
         for half in [DENSE / 2, DENSE / 4, DENSE / 8] {
             for i in 0..half {

@@ -7,8 +7,7 @@ use crate::params;
 /// What a piece is worth in an exchange, on the scale of the evaluation.
 #[inline(always)]
 pub(crate) fn value(role: Role) -> i32 {
-    let minor = params::minor_value();
-    [params::pawn_value(), minor, minor, params::rook_value(), params::queen_value(), 0][role]
+    params::EXCHANGE_VALUES[role]
 }
 
 /// What a move wins before any reply.
@@ -19,7 +18,7 @@ pub fn gain(position: &Position, mv: Move) -> i32 {
 }
 
 /// Whether a legal move wins at least `threshold`, if each side recaptures with its cheapest piece or stops.
-#[inline]
+#[inline(always)]
 pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
     let Some(piece) = position.piece_at(mv.from()).filter(|_| !mv.is_castling()) else {
         return threshold <= 0;
