@@ -15,6 +15,7 @@ const LONGEST_CATCH_UP: usize = 4;
 struct Frame {
     rows: [Row; 2],
     board: Board,
+    views: [View; 2],
     is_computed: bool,
 }
 
@@ -32,8 +33,8 @@ struct Lists {
 
 impl Accumulators {
     pub(super) fn new() -> Self {
-        let frame =
-            Frame { rows: Zeroable::zeroed(), board: Board::new(&Position::start()), is_computed: false };
+        let board = Board::new(&Position::start());
+        let frame = Frame { rows: Zeroable::zeroed(), views: View::both(&board), board, is_computed: false };
         Self { frames: vec![frame; MAX_PLY + 1].into(), top: 0, lists: Box::default() }
     }
 
@@ -52,6 +53,9 @@ impl Accumulators {
     fn set_top(&mut self, position: &Position) {
         let frame = &mut self.frames[self.top];
         (frame.board, frame.is_computed) = (Board::new(position), false);
+        for color in Color::ALL {
+            frame.views[color] = View::new(color, position.king(color));
+        }
     }
 
     #[inline(always)]
@@ -84,7 +88,7 @@ impl Accumulators {
 impl Frame {
     #[inline(always)]
     fn follow(&mut self, cpu: Cpu, weights: &Weights, parent: &Self, Lists { on, off }: &mut Lists) {
-        let (views, before) = (View::both(&self.board), View::both(&parent.board));
+        let (views, before) = (self.views, parent.views);
         // The new rows are the ones that miss the cache, so they load while the old ones are listed.
         on.fill_difference(&self.board, &parent.board, views);
         for &input in on.as_slice().as_flattened() {
@@ -106,7 +110,7 @@ impl Frame {
 
     #[inline(always)]
     fn rebuild(&mut self, cpu: Cpu, weights: &Weights, on: &mut InputList, is_wanted: [bool; 2]) {
-        on.fill(&self.board, View::both(&self.board));
+        on.fill(&self.board, self.views);
         for color in Color::ALL {
             if is_wanted[color] {
                 let (on, off) = (rows_of(weights, on, color), std::iter::empty());

@@ -146,7 +146,11 @@ impl Table {
                 packed.depth() - params::table_depth_per_age() * packed.staleness(self.age())
             }
         };
-        (0..SLOTS).min_by_key(|&slot| worth(slot)).unwrap_or(0)
+        let mut least = (worth(0), 0);
+        for slot in 1..SLOTS {
+            least = std::hint::select_unpredictable(worth(slot) < least.0, (worth(slot), slot), least);
+        }
+        least.1
     }
 
     /// How many of a thousand slots hold an entry of this search.

@@ -119,9 +119,10 @@ impl Couples<'_> {
             for slider in sliders {
                 ends ^= slider;
                 let opposite = attacks::line(slider, square) & ends;
-                let span = attacks::between(slider, opposite.first().unwrap_or(slider));
+                let is_listed = done.any()
+                    && opposite.first().is_some_and(|end| (attacks::between(slider, end) & done).any());
                 self.list[self.length % CAPACITY] = Couple::new(false, slider, opposite.0.trailing_zeros());
-                self.length += usize::from(opposite.any() & (span & done).is_empty());
+                self.length += usize::from(opposite.any() & !is_listed);
             }
             done |= square;
         }

@@ -106,12 +106,12 @@ fn exposure(threats: Bitboard, mv: Move) -> usize {
 impl Histories {
     /// Starts loading the rows that the nodes nearby have probably not used.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, position: &Position, last_move: Context) {
-        let following = &self.continuation[usize::from(last_move.0)];
+    pub(crate) fn prefetch(&self, position: &Position, [last, before]: [Context; 2]) {
         let by_pawns = &self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES];
         for role in Role::ALL {
             let piece = Piece::new(position.side_to_move(), role);
-            prefetch_all(&following[piece]);
+            prefetch_all(&self.continuation[usize::from(last.0)][piece]);
+            prefetch_all(&self.continuation[usize::from(before.0)][piece]);
             prefetch_all(&by_pawns[piece]);
         }
     }

@@ -38,16 +38,18 @@ impl Corrections {
         let us = position.side_to_move();
         let pawns = self.by_pawns[position.pawn_key() as usize % SIZE][us].get();
         let pieces = |color| self.by_pieces[color][position.non_pawn_key(color) as usize % SIZE][us].get();
-        let [near, far] = moves.map(|pair| {
-            pair.map_or(0, |(last, before)| {
-                self.by_moves[before.piece][before.to()][last.piece][last.to()].get()
-            })
-        });
+        let (near, far) = (self.after(moves[0]), self.after(moves[1]));
         (pawns * params::correction_pawn_weight()
             + (pieces(Color::White) + pieces(Color::Black)) * params::correction_piece_weight()
             + near * params::correction_move_weight()
             + far * params::correction_far_move_weight())
             / 65_536
+    }
+
+    #[inline(always)]
+    fn after(&self, moves: Option<(Played, Played)>) -> i32 {
+        let Some((last, before)) = moves else { return 0 };
+        self.by_moves[before.piece][before.to()][last.piece][last.to()].get()
     }
 
     /// Learns that a search of `depth` came out `error` above the corrected evaluation.

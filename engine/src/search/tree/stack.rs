@@ -50,6 +50,11 @@ impl Stack {
     }
 
     #[inline(always)]
+    pub(crate) fn last_contexts(&self, ply: usize) -> [Context; 2] {
+        [self.before(ply, 1).context, self.before(ply, 2).context]
+    }
+
+    #[inline(always)]
     pub(crate) fn last_moves(&self, ply: usize) -> LastMoves {
         let last = self.before(ply, 1).played;
         [last.zip(self.before(ply, 2).played), last.zip(self.before(ply, 4).played)]

@@ -52,7 +52,7 @@ impl Searcher<'_> {
             return Ok(score);
         }
         node.query.depth -= pruning::for_being_unexplored::<K>(&node);
-        self.learnt.histories.prefetch(position, self.stack.before(query.ply, 1).context);
+        self.learnt.histories.prefetch(position, self.stack.last_contexts(query.ply));
 
         match self.search_moves::<K>(&node)? {
             Outcome::Settled(score) => Ok(score),
