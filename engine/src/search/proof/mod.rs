@@ -62,10 +62,7 @@ impl Attempt {
     /// Its share shrinks as the proof recedes, so that in ordinary positions it costs next to nothing.
     fn is_due(&self, alpha_beta_nodes: u64, limits: &Limits) -> bool {
         let Some(resistance) = self.tree.resistance() else { return false };
-        let doubt = match limits.mate {
-            Some(_) => 0,
-            None => (100 * u64::from(resistance) / params::proof_doubtful() as u64).saturating_pow(2) / 100,
-        };
+        let doubt = (100 * u64::from(resistance) / params::proof_doubtful() as u64).saturating_pow(2) / 100;
         let percent =
             if limits.clock.is_some() { params::proof_percent_on_clock() } else { params::proof_percent() };
         self.nodes < alpha_beta_nodes * percent as u64 / (100 + doubt)
