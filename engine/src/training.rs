@@ -1,5 +1,7 @@
 //! What the trainer needs from the engine. It is no part of the public interface.
 
+use std::time::Duration;
+
 use once_cell::sync::Lazy;
 use tabiya_rules::{Game, Move, Position};
 
@@ -14,7 +16,7 @@ pub use crate::search::exchange::{gain as exchange_gain, wins_at_least};
 use crate::engine::Engine;
 use crate::eval::{Evaluator, simd};
 use crate::platform::cpu::Cpu;
-use crate::search::{Limits, Pool};
+use crate::search::{Clock, Limits, Pool};
 
 static CPU: Lazy<Cpu> = Lazy::new(Cpu::best);
 
@@ -69,7 +71,9 @@ impl Student {
         self.0
             .pool
             .for_each(move |worker| worker.evaluator.journal = Some(Vec::with_capacity(nodes as usize)));
-        let line = self.0.search(game, Limits::nodes(nodes)).lines.swap_remove(0);
+        // As in a timed game, the proofs then get next to nothing. They evaluate no position.
+        let clock = Some(Clock::new(Duration::from_secs(3600), Duration::ZERO));
+        let line = self.0.search(game, Limits { clock, ..Limits::nodes(nodes) }).lines.swap_remove(0);
         let journal =
             self.0.pool.for_each(|worker| worker.evaluator.journal.take()).into_iter().flatten().flatten();
         let evaluated = journal.map(|(position, score)| (position, score.units())).collect();
