@@ -25,13 +25,13 @@ struct Rung {
 
 #[rustfmt::skip]
 const LADDER: [Rung; 9] = [
-    Rung { elo: 200, nodes: 1.0, drilled_nodes: 1.0, misjudgement: 900.0, oversight: 0.8 },
-    Rung { elo: 550, nodes: 30.0, drilled_nodes: 60.0, misjudgement: 600.0, oversight: 0.4 },
-    Rung { elo: 900, nodes: 67.0, drilled_nodes: 1500.0, misjudgement: 500.0, oversight: 0.275 },
+    Rung { elo: 200, nodes: 1.0, drilled_nodes: 1.0, misjudgement: 1400.0, oversight: 0.95 },
+    Rung { elo: 550, nodes: 26.0, drilled_nodes: 60.0, misjudgement: 720.0, oversight: 0.5 },
+    Rung { elo: 900, nodes: 60.0, drilled_nodes: 1500.0, misjudgement: 550.0, oversight: 0.31 },
     Rung { elo: 1350, nodes: 150.0, drilled_nodes: 8000.0, misjudgement: 400.0, oversight: 0.15 },
-    Rung { elo: 1700, nodes: 500.0, drilled_nodes: 10_000.0, misjudgement: 220.0, oversight: 0.05 },
-    Rung { elo: 1950, nodes: 1500.0, drilled_nodes: 15_000.0, misjudgement: 100.0, oversight: 0.0 },
-    Rung { elo: 2200, nodes: 5000.0, drilled_nodes: 20_000.0, misjudgement: 30.0, oversight: 0.0 },
+    Rung { elo: 1750, nodes: 500.0, drilled_nodes: 10_000.0, misjudgement: 220.0, oversight: 0.05 },
+    Rung { elo: 2050, nodes: 1500.0, drilled_nodes: 15_000.0, misjudgement: 100.0, oversight: 0.0 },
+    Rung { elo: 2250, nodes: 5000.0, drilled_nodes: 20_000.0, misjudgement: 30.0, oversight: 0.0 },
     Rung { elo: 2400, nodes: 20_000.0, drilled_nodes: 40_000.0, misjudgement: 15.0, oversight: 0.0 },
     Rung { elo: 2800, nodes: 200_000.0, drilled_nodes: 200_000.0, misjudgement: 0.0, oversight: 0.0 },
 ];
