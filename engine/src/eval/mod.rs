@@ -12,7 +12,7 @@ use tabiya_rules::Position;
 
 use crate::{platform::cpu::Cpu, score::Score};
 use accumulator::Accumulators;
-use network::{Network, OUTPUT_ONE};
+use network::{Network, OUTPUT_ONE, version_1};
 
 /// Evaluates the positions along one search path.
 pub(crate) struct Evaluator {
@@ -46,12 +46,21 @@ impl Evaluator {
     /// The evaluation of `position`, which must be the end of the path.
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
-        let units = endings::evaluate(position).unwrap_or_else(|| self.network_output(position));
+        let units = endings::evaluate(position).unwrap_or_else(|| self.network_units(position));
         let score = Score::evaluation(units);
         if let Some(journal) = &mut self.journal {
             note(journal, position, score);
         }
         score
+    }
+
+    #[inline(always)]
+    fn network_units(&mut self, position: &Position) -> i32 {
+        let output = self.network_output(position);
+        match self.network {
+            Network::Current(_) => output,
+            Network::Version1(_) => wdl::units_of(output.saturating_mul(100) / version_1::PAWN_UNITS),
+        }
     }
 
     #[inline(always)]

@@ -13,6 +13,12 @@ const SPREAD_UNITS: f64 = 78.0;
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
 const MAX_CENTIPAWNS: i32 = 15_000;
 
+/// The units nearest to zero that are shown as this many centipawns.
+pub(super) fn units_of(centipawns: i32) -> i32 {
+    centipawns.signum() * (centipawns.clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS).abs() * EVEN_ODDS_UNITS + 99)
+        / 100
+}
+
 impl Score {
     /// The score in hundredths of a pawn, unless it is a mate. 100 wins half of Tabiya's games against itself, and a
     /// tablebase win is 20,000 less the plies to reach it.
@@ -62,6 +68,13 @@ impl From<Score> for Chances {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn centipawns_survive_the_trip_through_units() {
+        for centipawns in -5000..=5000 {
+            assert_eq!(Score::evaluation(units_of(centipawns)).centipawns(), Some(centipawns));
+        }
+    }
 
     #[test]
     fn a_hundred_centipawns_win_half_the_games() {

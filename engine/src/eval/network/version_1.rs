@@ -17,6 +17,8 @@ pub const ACTIVATION_ONE: i16 = 160;
 /// A weight of 1 in a reading.
 pub const WEIGHT_ONE: i16 = 192;
 const READING_ONE: f32 = ACTIVATION_ONE.pow(2) as f32 * WEIGHT_ONE as f32;
+/// The output that is shown as a pawn. It stays, whatever scale is fitted to later networks.
+pub(crate) const PAWN_UNITS: i32 = 204;
 const DENSE: usize = 32;
 pub(super) const SHAPE: [u32; 5] =
     [HIDDEN as u32, KING_BUCKETS as u32, HEADS as u32, READINGS as u32, DENSE as u32];
