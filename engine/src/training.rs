@@ -29,15 +29,15 @@ pub fn sparse_layer<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; 
 /// A head's sparse units.
 #[inline(always)]
 pub fn sparse_units(head: &Head, products: &Products) -> [f32; SPARSE] {
-    head.sparse_units(*CPU, products)
+    head.tail.sparse_units(&bytemuck::cast(sparse_layer(products, &head.sparse)))
 }
 
 /// The weights in a network file, or `None` if it is of an earlier version, with another shape.
 pub fn read_weights(file: &[u8]) -> Result<Option<Box<Weights>>, NetworkError> {
-    let Network::Current(weights) = Network::from_bytes(file)? else { return Ok(None) };
-    let mut copy = bytemuck::zeroed_box::<Weights>();
-    bytemuck::bytes_of_mut(&mut *copy).copy_from_slice(bytemuck::bytes_of(&**weights));
-    Ok(Some(copy))
+    let Network::Current(_) = Network::from_bytes(file)? else { return Ok(None) };
+    let mut weights = bytemuck::zeroed_box::<Weights>();
+    bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(&file[file.len() - size_of::<Weights>()..]);
+    Ok(Some(weights))
 }
 
 /// What a network file says about each position, in the search's units.

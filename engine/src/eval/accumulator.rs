@@ -3,9 +3,10 @@
 use bytemuck::Zeroable;
 use tabiya_rules::{Color, Position};
 
+use super::first_layer::{FirstLayer, Rows, combine};
 use super::inputs::{Board, InputList, View};
-use super::network::{HIDDEN, InputRow, Row, Weights};
-use crate::platform::{cpu::Cpu, memory::prefetch_all};
+use super::network::Row;
+use crate::platform::cpu::Cpu;
 use crate::score::MAX_PLY;
 
 /// Updating through more plies than this costs more than starting afresh.
@@ -65,20 +66,20 @@ impl Accumulators {
 
     /// White's and Black's rows for the end of the path.
     #[inline(always)]
-    pub(super) fn rows(&mut self, cpu: Cpu, weights: &Weights) -> &[Row; 2] {
+    pub(super) fn rows(&mut self, cpu: Cpu, layer: &FirstLayer) -> &[Row; 2] {
         let nearby = self.top.saturating_sub(LONGEST_CATCH_UP)..self.top + 1;
         let start = nearby.rev().find(|&ply| self.frames[ply].is_computed).unwrap_or_else(
             #[inline(always)]
             || {
                 // The parent comes first, since its other children will need it too.
                 let parent = self.top.saturating_sub(1);
-                self.frames[parent].rebuild(cpu, weights, &mut self.lists.on, [true; 2]);
+                self.frames[parent].rebuild(cpu, layer, &mut self.lists.on, [true; 2]);
                 parent
             },
         );
         for ply in start..self.top {
             if let [parent, child, ..] = &mut self.frames[ply..] {
-                child.follow(cpu, weights, parent, &mut self.lists);
+                child.follow(cpu, layer, parent, &mut self.lists);
             }
         }
         &self.frames[self.top].rows
@@ -87,34 +88,33 @@ impl Accumulators {
 
 impl Frame {
     #[inline(always)]
-    fn follow(&mut self, cpu: Cpu, weights: &Weights, parent: &Self, Lists { on, off }: &mut Lists) {
+    fn follow(&mut self, cpu: Cpu, layer: &FirstLayer, parent: &Self, Lists { on, off }: &mut Lists) {
         let (views, before) = (self.views, parent.views);
-        // The new rows are the ones that miss the cache, so they load while the old ones are listed.
+        // Many rows miss the cache, so they start to load as soon as they are known.
         on.fill_difference(&self.board, &parent.board, views);
-        for &input in on.as_slice().as_flattened() {
-            prefetch_all(&weights.inputs[usize::from(input)].0);
-        }
+        layer.prefetch(on.as_slice().as_flattened());
         off.fill_difference(&parent.board, &self.board, views);
+        layer.prefetch(off.as_slice().as_flattened());
         let is_new = [views[0] != before[0], views[1] != before[1]];
         for color in Color::ALL {
             if !is_new[color] {
-                let (on, off) = (rows_of(weights, on, color), rows_of(weights, off, color));
+                let (on, off) = (rows_of(layer, on, color), rows_of(layer, off, color));
                 combine(cpu, &mut self.rows[color], &parent.rows[color], on, off);
             }
         }
         if is_new != [false; 2] {
-            self.rebuild(cpu, weights, on, is_new);
+            self.rebuild(cpu, layer, on, is_new);
         }
         self.is_computed = true;
     }
 
     #[inline(always)]
-    fn rebuild(&mut self, cpu: Cpu, weights: &Weights, on: &mut InputList, is_wanted: [bool; 2]) {
+    fn rebuild(&mut self, cpu: Cpu, layer: &FirstLayer, on: &mut InputList, is_wanted: [bool; 2]) {
         on.fill(&self.board, self.views);
         for color in Color::ALL {
             if is_wanted[color] {
-                let (on, off) = (rows_of(weights, on, color), std::iter::empty());
-                combine(cpu, &mut self.rows[color], &weights.hidden_bias, on, off);
+                let (on, off) = (rows_of(layer, on, color), std::iter::empty());
+                combine(cpu, &mut self.rows[color], &layer.bias, on, off);
             }
         }
         self.is_computed = true;
@@ -122,49 +122,6 @@ impl Frame {
 }
 
 #[inline(always)]
-fn rows_of<'a>(weights: &'a Weights, list: &'a InputList, color: Color) -> impl Rows<'a> {
-    list.as_slice().iter().map(move |inputs| &weights.inputs[usize::from(inputs[color])])
-}
-
-/// Rows of weights that can be gone through more than once.
-trait Rows<'a>: Iterator<Item = &'a InputRow> + Clone {}
-impl<'a, T: Iterator<Item = &'a InputRow> + Clone> Rows<'a> for T {}
-
-/// Copies, adds and subtracts in one pass, in blocks that just fit the registers.
-#[inline(always)]
-fn combine<'a>(cpu: Cpu, result: &mut Row, base: &Row, add: impl Rows<'a>, subtract: impl Rows<'a>) {
-    #[cfg(target_feature = "simd128")]
-    if cpu == Cpu::SIMD128 {
-        return super::simd::wasm::combine(result, base, add, subtract);
-    }
-    if cpu.has_wide_vectors() {
-        combine_blocks::<HIDDEN>(result, base, add, subtract);
-    } else {
-        combine_blocks::<{ HIDDEN / 2 }>(result, base, add, subtract);
-    }
-}
-
-#[inline(always)]
-fn combine_blocks<'a, const BLOCK: usize>(
-    result: &mut Row,
-    base: &Row,
-    add: impl Rows<'a>,
-    subtract: impl Rows<'a>,
-) {
-    for block in 0..HIDDEN / BLOCK {
-        let mut sums = base.0.as_chunks::<BLOCK>().0[block];
-        for row in add.clone() {
-            let weights = &row.0.as_chunks::<BLOCK>().0[block];
-            for i in 0..BLOCK {
-                sums[i] = sums[i].wrapping_add(weights[i].into());
-            }
-        }
-        for row in subtract.clone() {
-            let weights = &row.0.as_chunks::<BLOCK>().0[block];
-            for i in 0..BLOCK {
-                sums[i] = sums[i].wrapping_sub(weights[i].into());
-            }
-        }
-        result.0.as_chunks_mut::<BLOCK>().0[block] = sums;
-    }
+fn rows_of<'a>(layer: &'a FirstLayer, list: &'a InputList, color: Color) -> impl Rows<'a> {
+    layer.rows(list.as_slice().iter().map(move |inputs| inputs[color]))
 }

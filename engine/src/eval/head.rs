@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::{Pod, Zeroable};
 
 use super::network::{ACTIVATION_ONE, HIDDEN, Row};
-use super::simd::{self, Inputs, LANES, QuadWeights};
+use super::simd::{self, Inputs, LANES, PairWeights, ProductWeights, QuadWeights, Sums};
 use crate::platform::cpu::Cpu;
 
 /// How many heads the number of pieces chooses between.
@@ -18,6 +18,8 @@ pub const DENSE: usize = 32;
 pub const PRODUCT_ONE: f32 = 128.0;
 /// A weight of 1 in the sparse layer.
 pub const SPARSE_WEIGHT_ONE: f32 = 128.0;
+/// An input or a weight of 1 in the dense layer, which runs on 16-bit integers. Training keeps its weights within 8.
+const DENSE_ONE: f32 = 4096.0;
 
 /// The products of the mover's view, then of the opponent's.
 pub type Products = [Inputs; HIDDEN / size_of::<Inputs>()];
@@ -46,7 +48,7 @@ pub fn multiply_halves(rows: [&Row; 2]) -> Products {
     products
 }
 
-/// All that follows the products.
+/// All that follows the products, as in the file.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Head {
@@ -56,8 +58,7 @@ pub struct Head {
     pub tail: Tail,
 }
 
-/// The weights that are floats. They are only ever multiplied and added, in a fixed order, so every platform
-/// gets the same result.
+/// The weights that are stored as floats.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct Tail {
@@ -76,75 +77,80 @@ pub struct Tail {
     padding: [f32; 15],
 }
 
-impl Head {
+impl Tail {
+    /// The sparse units, from their weighted sums of the products.
     #[inline(always)]
-    pub(crate) fn sparse_units(&self, cpu: Cpu, products: &Products) -> [f32; SPARSE] {
-        let sums = simd::sparse_layer(cpu, products, &self.sparse);
-        let mut units = self.tail.sparse_bias;
-        for (unit, &sum) in units.iter_mut().zip(sums.as_flattened()) {
+    pub fn sparse_units(&self, sums: &Sums) -> [f32; SPARSE] {
+        let mut units = self.sparse_bias;
+        for (unit, &sum) in units.iter_mut().zip(sums) {
             *unit += sum as f32 * (PRODUCT_ONE * SPARSE_WEIGHT_ONE).recip();
         }
         units
     }
 }
 
-impl Tail {
-    /// Each sparse unit clipped, and each squared.
-    #[inline(always)]
-    pub fn activate(sparse: &[f32; SPARSE]) -> [[f32; SPARSE]; 2] {
-        let mut activations = [[0.0; SPARSE]; 2];
-        for (i, &unit) in sparse.iter().enumerate() {
-            (activations[0][i], activations[1][i]) = (at_most_one(rectify(unit)), at_most_one(unit * unit));
-        }
-        activations
+/// All that follows the products, ready to run.
+#[derive(Zeroable)]
+pub(super) struct ReadyHead {
+    sparse: ProductWeights,
+    /// By sparse unit: the weights of its clipped and of its squared value.
+    dense: [PairWeights; SPARSE],
+    tail: Tail,
+}
+
+impl ReadyHead {
+    pub(super) fn new(Head { sparse, tail }: &Head) -> Self {
+        let pair = |input: usize, unit: usize| {
+            tail.dense.each_ref().map(|weights| (weights[input][unit] * DENSE_ONE).round() as i16)
+        };
+        let dense = from_fn(|input| PairWeights(from_fn(|unit| pair(input, unit))));
+        Self { sparse: ProductWeights::new(sparse), dense, tail: *tail }
     }
 
-    /// The dense units, after their ReLU.
+    /// The network's output. Floats are only multiplied and added, in a fixed order, so all platforms agree.
     #[inline(always)]
-    pub fn dense_units(&self, [clipped, squared]: &[[f32; SPARSE]; 2]) -> [f32; DENSE] {
-        #[cfg(target_feature = "simd128")]
-        if cfg!(target_feature = "simd128") {
-            return simd::wasm::dense_units(self, clipped, squared);
+    pub(super) fn apply(&self, cpu: Cpu, products: &Products) -> f32 {
+        let sparse = self.tail.sparse_units(&simd::product_layer(cpu, products, &self.sparse));
+        let mut activations = [0; SPARSE];
+        for (pair, &unit) in activations.iter_mut().zip(&sparse) {
+            *pair = fixed_point(rectify(unit)) | fixed_point(unit * unit) << 16;
         }
-        let mut units = self.dense_bias;
-        for input in 0..SPARSE {
-            for (i, unit) in units.iter_mut().enumerate() {
-                *unit += clipped[input] * self.dense[0][input][i] + squared[input] * self.dense[1][input][i];
-            }
+        let mut terms = [0.0; DENSE];
+        for (i, sum) in simd::pair_layer(cpu, &activations, &self.dense).into_iter().enumerate() {
+            let dense = rectify(self.tail.dense_bias[i] + sum as f32 * (DENSE_ONE * DENSE_ONE).recip());
+            terms[i] = dense * self.tail.output[i] + sparse[i] * self.tail.shortcut[i];
         }
-        for unit in &mut units {
-            *unit = rectify(*unit);
-        }
-        units
-    }
-
-    /// The network's output.
-    #[inline(always)]
-    pub fn apply(&self, sparse: &[f32; SPARSE]) -> f32 {
-        let dense = self.dense_units(&Self::activate(sparse));
-        let mut terms: [f32; DENSE] = from_fn(|i| dense[i] * self.output[i]);
-        for i in 0..SPARSE {
-            terms[i] += sparse[i] * self.shortcut[i];
-        }
-        // Seeing through to the sum, the compiler would compute the terms two at a time.
-        let mut terms = std::hint::black_box(terms);
-        // Adding by halves vectorises, which a running sum of floats may not.
-        for half in [DENSE / 2, DENSE / 4, DENSE / 8] {
-            for i in 0..half {
-                terms[i] += terms[half + i];
-            }
-        }
-        terms[..DENSE / 8].iter().sum::<f32>() + self.output_bias
+        sum_of(terms) + self.tail.output_bias
     }
 }
 
-// Unlike `f32::max` and `f32::min`, these are one instruction.
+/// Clips a value that is not negative. Adding 2^23 leaves the nearest integer in the low bits; unlike a cast, it vectorises.
 #[inline(always)]
-fn rectify(value: f32) -> f32 {
+fn fixed_point(value: f32) -> i32 {
+    (at_most_one(value) * DENSE_ONE + 8_388_608.0).to_bits() as i32 & 0xffff
+}
+
+/// Adding by halves vectorises, which a running sum of floats may not.
+#[inline(always)]
+fn sum_of(terms: [f32; DENSE]) -> f32 {
+    // Seeing through to the sum, the compiler would compute the terms two at a time.
+    let mut terms = std::hint::black_box(terms);
+    for half in [DENSE / 2, DENSE / 4, DENSE / 8] {
+        for i in 0..half {
+            terms[i] += terms[half + i];
+        }
+    }
+    terms[..DENSE / 8].iter().sum()
+}
+
+/// Unlike `f32::max`, this is one instruction.
+#[inline(always)]
+pub fn rectify(value: f32) -> f32 {
     if value > 0.0 { value } else { 0.0 }
 }
 
+/// Unlike `f32::min`, this is one instruction.
 #[inline(always)]
-fn at_most_one(value: f32) -> f32 {
+pub fn at_most_one(value: f32) -> f32 {
     if value < 1.0 { value } else { 1.0 }
 }

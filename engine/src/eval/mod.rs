@@ -2,6 +2,7 @@
 
 mod accumulator;
 pub(crate) mod endings;
+mod first_layer;
 pub(crate) mod head;
 pub(crate) mod inputs;
 pub(crate) mod network;
@@ -67,18 +68,17 @@ impl Evaluator {
     pub(crate) fn network_output(&mut self, position: &Position) -> i32 {
         self.cpu.run_wide(
             #[inline(always)]
-            || self.forward(position),
+            |cpu| self.forward(cpu, position),
         )
     }
 
     #[inline(always)]
-    fn forward(&mut self, position: &Position) -> i32 {
+    fn forward(&mut self, cpu: Cpu, position: &Position) -> i32 {
         let output = match &self.network {
-            Network::Current(weights) => {
-                let (us, rows) = (position.side_to_move(), self.accumulators.rows(self.cpu, weights));
+            Network::Current(layers) => {
+                let (us, rows) = (position.side_to_move(), self.accumulators.rows(cpu, &layers.first));
                 let products = head::multiply_halves([&rows[us], &rows[!us]]);
-                let head = &weights.heads[head::head_index(position.occupied().count())];
-                head.tail.apply(&head.sparse_units(self.cpu, &products))
+                layers.heads[head::head_index(position.occupied().count())].apply(cpu, &products)
             }
             Network::Version1(weights) => weights.output(position),
         };
@@ -120,7 +120,7 @@ mod tests {
     fn lazy_updates_match_a_scalar_rebuild_through_every_kind_of_move() {
         let mut rng = fastrand::Rng::with_seed(5);
         let (network, scalar) = (random_network(&mut rng), Cpu::available()[0]);
-        let Network::Current(weights) = &network else { unreachable!() };
+        let Network::Current(layers) = &network else { unreachable!() };
         let (mut fresh, mut played) = (Evaluator::new(network.clone(), scalar), Vec::new());
         for (cpu, start) in Cpu::available().into_iter().flat_map(|cpu| STARTS.map(|start| (cpu, start))) {
             let mut evaluator = Evaluator::new(network.clone(), cpu);
@@ -131,8 +131,10 @@ mod tests {
                 if rng.u8(0..3) == 0 {
                     fresh.reset(&position);
                     assert_eq!(evaluator.network_output(&position), fresh.network_output(&position));
-                    let [ours, rebuilt] = [(&mut evaluator, cpu), (&mut fresh, scalar)]
-                        .map(|(evaluator, cpu)| evaluator.accumulators.rows(cpu, weights).map(|row| row.0));
+                    let [ours, rebuilt] =
+                        [(&mut evaluator, cpu), (&mut fresh, scalar)].map(|(evaluator, cpu)| {
+                            evaluator.accumulators.rows(cpu, &layers.first).map(|row| row.0)
+                        });
                     assert_eq!(ours, rebuilt, "{position}");
                 }
                 let moves = position.legal_moves();

@@ -73,15 +73,33 @@ impl Cpu {
         plainly(work)
     }
 
-    /// Like [`Self::run`], with the widest vectors that the machine has.
+    /// Like [`Self::run`], with the widest vectors that the machine has. `work` is handed the instruction set as a
+    /// constant, so each copy of it keeps only its own kernels.
     #[inline(always)]
-    pub(crate) fn run_wide<R>(self, work: impl FnOnce() -> R) -> R {
-        #[cfg(target_arch = "x86_64")]
-        if self.0 == Level::Avx512 {
+    pub(crate) fn run_wide<R>(self, work: impl FnOnce(Self) -> R) -> R {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Cpu` holds only a level that was detected.
-            return unsafe { with_avx512(work) };
+            Level::Avx2 => unsafe {
+                with_avx2(
+                    #[inline(always)]
+                    || work(Self(Level::Avx2)),
+                )
+            },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: as above.
+            Level::Avx512 => unsafe {
+                with_avx512(
+                    #[inline(always)]
+                    || work(Self(Level::Avx512)),
+                )
+            },
+            #[cfg(target_arch = "aarch64")]
+            Level::Neon => plainly(|| work(Self(Level::Neon))),
+            #[cfg(target_feature = "simd128")]
+            Level::Simd128 => plainly(|| work(Self(Level::Simd128))),
+            Level::Scalar => plainly(|| work(Self(Level::Scalar))),
         }
-        self.run(work)
     }
 }
 

@@ -80,8 +80,17 @@ pub fn prefetch<T>(value: &T) {
 
 /// Starts loading each cache line of `values`.
 #[inline(always)]
-pub(crate) fn prefetch_all<T, const N: usize>(values: &[T; N]) {
-    values.iter().step_by(CACHE_LINE / size_of::<T>()).for_each(prefetch);
+pub(crate) fn prefetch_all<T: Copy, const N: usize>(values: &[T; N]) {
+    for line in 0..size_of_val(values).div_ceil(CACHE_LINE) {
+        let value = &values[line * CACHE_LINE / size_of::<T>()];
+        if cfg!(target_family = "wasm") {
+            // WebAssembly has only real loads. One alone would gain nothing, but several overlap.
+            // SAFETY: it comes from a reference.
+            unsafe { std::ptr::from_ref(value).read_volatile() };
+        } else {
+            prefetch(value);
+        }
+    }
 }
 
 impl<T: ?Sized> Deref for LargeBox<T> {

@@ -1,11 +1,11 @@
 //! The network's file format, which `docs/network.md` describes.
 
-use std::sync::Arc;
+use std::{mem::offset_of, sync::Arc};
 
-use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice};
+use bytemuck::{Pod, Zeroable, bytes_of, bytes_of_mut, cast_slice, pod_read_unaligned};
 
-use super::{HIDDEN, Network, Weights, version_1};
-use crate::eval::head::{DENSE, HEADS, SPARSE};
+use super::{HIDDEN, Layers, Network, Weights, version_1};
+use crate::eval::head::{DENSE, HEADS, Head, ReadyHead, SPARSE};
 use crate::eval::inputs::INPUTS;
 use crate::platform::memory::LargeBox;
 
@@ -66,10 +66,10 @@ impl Network {
             return Err(NetworkError::NotANetwork);
         }
         let (header, body) = bytes.split_at_checked(size_of::<Header>()).ok_or(NetworkError::Size)?;
-        let header: Header = bytemuck::pod_read_unaligned(header);
-        let (shape, read): (_, fn(_) -> _) = match header.version {
-            1 => (version_1::SHAPE, read_version_1),
-            VERSION => (SHAPE, read_current),
+        let header: Header = pod_read_unaligned(header);
+        let (shape, size) = match header.version {
+            1 => (version_1::SHAPE, size_of::<version_1::Weights>()),
+            VERSION => (SHAPE, size_of::<Weights>()),
             other => return Err(NetworkError::Version(other)),
         };
         if header.shape != shape {
@@ -78,27 +78,30 @@ impl Network {
         if header.checksum != crc32fast::hash(body) {
             return Err(NetworkError::Checksum);
         }
-        read(body)
+        if body.len() != size {
+            return Err(NetworkError::Size);
+        }
+        if header.version == VERSION { read_current(body, header.checksum) } else { read_version_1(body) }
     }
 }
 
-fn copy_of<W: Pod>(body: &[u8]) -> Result<LargeBox<W>, NetworkError> {
-    if body.len() != size_of::<W>() {
-        return Err(NetworkError::Size);
+fn read_current(body: &[u8], checksum: u32) -> Result<Network, NetworkError> {
+    let mut layers = LargeBox::<Layers>::zeroed().ok_or(NetworkError::Memory)?;
+    let (rest, heads) = body.split_at(offset_of!(Weights, heads));
+    let (rows, bias) = rest.split_at(offset_of!(Weights, hidden_bias));
+    layers.first.set_rows(cast_slice(rows));
+    (layers.first.bias, layers.checksum) = (pod_read_unaligned(bias), checksum);
+    for (ready, head) in layers.heads.iter_mut().zip(heads.chunks(size_of::<Head>())) {
+        let head: Head = pod_read_unaligned(head);
+        check_finite(cast_slice(bytes_of(&head.tail)))?;
+        *ready = ReadyHead::new(&head);
     }
-    let mut weights = LargeBox::<W>::zeroed().ok_or(NetworkError::Memory)?;
-    bytes_of_mut(&mut *weights).copy_from_slice(body);
-    Ok(weights)
-}
-
-fn read_current(body: &[u8]) -> Result<Network, NetworkError> {
-    let weights = copy_of::<Weights>(body)?;
-    weights.heads.iter().try_for_each(|head| check_finite(cast_slice(bytes_of(&head.tail))))?;
-    Ok(Network::Current(Arc::new(weights)))
+    Ok(Network::Current(Arc::new(layers)))
 }
 
 fn read_version_1(body: &[u8]) -> Result<Network, NetworkError> {
-    let weights = copy_of::<version_1::Weights>(body)?;
+    let mut weights = LargeBox::<version_1::Weights>::zeroed().ok_or(NetworkError::Memory)?;
+    bytes_of_mut(&mut *weights).copy_from_slice(body);
     check_finite(cast_slice(&weights.heads))?;
     check_finite(&weights.output_bias)?;
     Ok(Network::Version1(Arc::new(weights)))

@@ -8,7 +8,8 @@ use std::{io::Read, path::Path, sync::Arc};
 use bytemuck::{Pod, Zeroable};
 use once_cell::sync::Lazy;
 
-use super::head::{HEADS, Head};
+use super::first_layer::FirstLayer;
+use super::head::{HEADS, Head, ReadyHead};
 use super::inputs::INPUTS;
 use crate::platform::memory::LargeBox;
 pub use file::NetworkError;
@@ -42,10 +43,19 @@ pub struct Weights {
     pub heads: [Head; HEADS],
 }
 
+/// The same weights, laid out for speed.
+#[derive(Zeroable)]
+pub(crate) struct Layers {
+    pub(super) first: FirstLayer,
+    pub(super) heads: [ReadyHead; HEADS],
+    /// That of the file.
+    checksum: u32,
+}
+
 /// A checked network.
 #[derive(Clone)]
 pub(crate) enum Network {
-    Current(Arc<LargeBox<Weights>>),
+    Current(Arc<LargeBox<Layers>>),
     Version1(Arc<LargeBox<version_1::Weights>>),
 }
 
@@ -60,10 +70,10 @@ impl Network {
 
     /// Tells one network from another.
     pub(crate) fn checksum(&self) -> u32 {
-        crc32fast::hash(match self {
-            Self::Current(weights) => bytemuck::bytes_of::<Weights>(weights),
-            Self::Version1(weights) => bytemuck::bytes_of::<version_1::Weights>(weights),
-        })
+        match self {
+            Self::Current(layers) => layers.checksum,
+            Self::Version1(weights) => crc32fast::hash(bytemuck::bytes_of::<version_1::Weights>(weights)),
+        }
     }
 
     pub(crate) fn load(path: &Path) -> Result<Self, NetworkError> {

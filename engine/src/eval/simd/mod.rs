@@ -1,4 +1,4 @@
-//! The sparse layer, once for each instruction set. All give exactly the same result.
+//! The layers of the head, once for each instruction set. All give exactly the same result.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "aarch64")]
@@ -8,8 +8,11 @@ pub(super) mod wasm;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
-use bytemuck::{Pod, Zeroable, cast_slice};
+use std::array::from_fn;
 
+use bytemuck::{Pod, Zeroable, cast, cast_slice};
+
+use super::head::{DENSE, Products, SPARSE};
 use crate::platform::cpu::{Cpu, Level};
 
 /// Units that are computed together: one AVX-512 register of sums.
@@ -25,7 +28,85 @@ pub struct QuadWeights(pub [[i8; 4]; LANES]);
 #[repr(C, align(64))]
 pub struct Inputs(pub [u8; 64]);
 
-/// The weighted sums of `inputs`, for `N` times sixteen units. Quads of zeros, which are most, are skipped.
+/// The weighted sums of a layer's inputs. Both layers of a head have as many units.
+pub type Sums = [i32; SPARSE];
+
+/// What two 16-bit inputs add to each unit.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct PairWeights(pub [[i16; 2]; DENSE]);
+
+const QUADS: usize = size_of::<Products>() / 4;
+/// Quads that may share a 16-bit sum.
+#[cfg(target_arch = "x86_64")]
+const GROUP: usize = 4;
+
+/// The weights of the layer that reads the products, as each instruction set wants them.
+#[derive(Zeroable)]
+pub(super) struct ProductWeights {
+    quads: [[QuadWeights; SPARSE / LANES]; QUADS],
+    /// By group: whether its weights are so small that no products can overflow such a sum.
+    #[cfg(target_arch = "x86_64")]
+    is_light: [bool; QUADS / GROUP],
+    /// WebAssembly cannot multiply bytes.
+    #[cfg(target_feature = "simd128")]
+    pairs: [PairWeights; 2 * QUADS],
+}
+
+impl ProductWeights {
+    pub(super) fn new(quads: &[[QuadWeights; SPARSE / LANES]; QUADS]) -> Self {
+        Self {
+            quads: *quads,
+            #[cfg(target_arch = "x86_64")]
+            is_light: from_fn(|group| x86::is_light(&quads.as_chunks().0[group])),
+            #[cfg(target_feature = "simd128")]
+            pairs: from_fn(|pair| wasm::widen(&quads[pair / 2], pair % 2)),
+        }
+    }
+}
+
+/// The weighted sums of the products.
+#[inline(always)]
+pub(super) fn product_layer(cpu: Cpu, products: &Products, weights: &ProductWeights) -> Sums {
+    match cpu.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a `Cpu` holds only a level that was detected.
+        Level::Avx2 => unsafe { x86::products_avx2(products, weights) },
+        #[cfg(target_feature = "simd128")]
+        Level::Simd128 => wasm::products(products, &weights.pairs),
+        _ => cast(sparse_layer(cpu, products, &weights.quads)),
+    }
+}
+
+/// The weighted sums of inputs that come two to a word and are not negative. A sum that overflows wraps.
+#[inline(always)]
+pub(super) fn pair_layer(cpu: Cpu, pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> Sums {
+    match cpu.level() {
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: a `Cpu` holds only a level that was detected.
+        Level::Avx2 => unsafe { x86::pairs_avx2(pairs, weights) },
+        #[cfg(target_arch = "x86_64")]
+        // SAFETY: as above.
+        Level::Avx512 => unsafe { x86::pairs_avx512(pairs, weights) },
+        #[cfg(target_feature = "simd128")]
+        Level::Simd128 => wasm::pairs(pairs, weights),
+        _ => plain_pairs(pairs, weights),
+    }
+}
+
+#[inline(never)]
+fn plain_pairs(pairs: &[i32], weights: &[PairWeights]) -> Sums {
+    let mut sums: Sums = from_fn(|_| 0);
+    for (&pair, weights) in pairs.iter().zip(weights) {
+        let [first, second] = cast::<_, [i16; 2]>(pair).map(i32::from);
+        for (sum, weights) in sums.iter_mut().zip(&weights.0) {
+            *sum = sum.wrapping_add(first * i32::from(weights[0]) + second * i32::from(weights[1]));
+        }
+    }
+    sums
+}
+
+/// The weighted sums of `inputs`, for `N` times sixteen units. Quads of zeros are skipped.
 #[inline(always)]
 pub(crate) fn sparse_layer<const N: usize>(
     cpu: Cpu,
@@ -44,7 +125,7 @@ pub(crate) fn sparse_layer<const N: usize>(
         // SAFETY: as above.
         Level::Neon => unsafe { neon::sums(inputs, weights) },
         #[cfg(target_feature = "simd128")]
-        Level::Simd128 => wasm::sums(inputs, weights),
+        Level::Simd128 => scalar(inputs, weights),
     }
 }
 
@@ -83,9 +164,43 @@ fn scalar<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[
 
 #[cfg(test)]
 mod tests {
-    use std::array::from_fn;
-
     use super::*;
+
+    #[test]
+    fn no_weights_overflow_the_layer_of_the_products() {
+        let mut rng = fastrand::Rng::with_seed(6);
+        // Eight weights of 32 are the most that a 16-bit sum can take.
+        for range in [-128..=127, -40..=40, 32..=32, 31..=33, -33..=-32, -128..=-128] {
+            let quads =
+                from_fn(|_| from_fn(|_| QuadWeights(from_fn(|_| from_fn(|_| rng.i8(range.clone()))))));
+            for least in [-127, 0, 127] {
+                let products: Products = from_fn(|_| Inputs(from_fn(|_| rng.i8(least..).max(0) as u8)));
+                let weights = ProductWeights::new(&quads);
+                let term = |unit: usize, i: usize| {
+                    let weight = weights.quads[i / 4][unit / LANES].0[unit % LANES][i % 4];
+                    i32::from(products[i / 64].0[i % 64]) * i32::from(weight)
+                };
+                let expected: Sums = from_fn(|unit| (0..4 * QUADS).map(|i| term(unit, i)).sum());
+                for cpu in Cpu::available() {
+                    assert_eq!(product_layer(cpu, &products, &weights), expected, "{cpu:?} {range:?}");
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn pairs_give_the_plain_sums_even_when_they_wrap() {
+        let mut rng = fastrand::Rng::with_seed(7);
+        let inputs: [[i16; 2]; SPARSE] = from_fn(|_| from_fn(|_| rng.i16(0..)));
+        let weights = from_fn(|_| PairWeights(from_fn(|_| from_fn(|_| rng.i16(..)))));
+        for cpu in Cpu::available() {
+            for (unit, sum) in pair_layer(cpu, &cast(inputs), &weights).into_iter().enumerate() {
+                let term =
+                    |i: usize| i64::from(inputs[i / 2][i % 2]) * i64::from(weights[i / 2].0[unit][i % 2]);
+                assert_eq!(sum, (0..2 * SPARSE).map(term).sum::<i64>() as i32, "{cpu:?}");
+            }
+        }
+    }
 
     #[test]
     fn every_kernel_matches_plain_arithmetic() {

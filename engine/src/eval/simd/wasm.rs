@@ -1,64 +1,85 @@
 //! Kernels for WebAssembly's 128-bit vectors, for which the compiler vectorises the plain loops poorly.
 
 use std::arch::wasm32::*;
+use std::array::from_fn;
 
 use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
 
-use super::{Inputs, LANES, QuadWeights, for_each_live_quad};
-use crate::eval::head::{DENSE, Products, SPARSE, Tail};
-use crate::eval::network::{ACTIVATION_ONE, HIDDEN, InputRow, Row};
+use super::{LANES, PairWeights, QUADS, QuadWeights, Sums};
+use crate::eval::first_layer::Rows;
+use crate::eval::head::{Products, SPARSE};
+use crate::eval::network::{ACTIVATION_ONE, HIDDEN, Row};
 
-/// The vectors of sums that stay in registers on any host.
-const BLOCK: usize = 8;
+/// The vectors of a packed row whose two sums stay in registers on any host.
+const BLOCK: usize = 4;
 
-/// There is no product of bytes. So each weight is put in the high byte of a 16-bit lane, and the sums are scaled back.
-#[inline]
-pub(super) fn sums<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[i32; LANES]; N] {
-    let (zero, high_bytes) = (i32x4_splat(0), u16x8_splat(0xff00));
-    let live = |&block: &Inputs| {
-        let quarters = cast::<_, [v128; 4]>(block).into_iter().rev();
-        quarters.fold(0, |mask, quads| mask << 4 | u16::from(i32x4_bitmask(i32x4_gt(quads, zero))))
-    };
-    let mut sums = [[zero; 4]; N];
-    for_each_live_quad(inputs, weights, live, |quad, weights| {
-        let (even, odd) = (i32x4_splat(quad & 0x00ff_00ff), i32x4_splat(quad >> 8 & 0x00ff_00ff));
-        for (sums, &weights) in sums.iter_mut().zip(weights) {
-            for (sum, weights) in sums.iter_mut().zip(cast::<_, [v128; 4]>(weights)) {
-                let from_even = i32x4_dot_i16x8(i16x8_shl(weights, 8), even);
-                let from_odd = i32x4_dot_i16x8(v128_and(weights, high_bytes), odd);
-                *sum = i32x4_add(*sum, i32x4_add(from_even, from_odd));
-            }
-        }
-    });
-    let mut scaled = [[0; LANES]; N];
-    for (scaled, &sum) in scaled.as_flattened_mut().as_chunks_mut::<4>().0.iter_mut().zip(sums.as_flattened())
-    {
-        *scaled = cast(i32x4_shr(sum, 8));
-    }
-    scaled
+type Vectors = [v128; SPARSE / 4];
+
+/// The weights of a quad's first or second `half`.
+pub(super) fn widen(quad: &[QuadWeights; SPARSE / LANES], half: usize) -> PairWeights {
+    PairWeights(from_fn(|unit| from_fn(|i| quad[unit / LANES].0[unit % LANES][2 * half + i].into())))
 }
 
 #[inline(always)]
-pub(crate) fn combine<'a>(
+fn add_pair(sums: &mut Vectors, pair: i32, weights: &PairWeights) {
+    for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, Vectors>(weights)) {
+        *sum = i32x4_add(*sum, i32x4_dot_i16x8(i32x4_splat(pair), weights));
+    }
+}
+
+/// Skips the pairs of zeros, which are over a quarter.
+#[inline(always)]
+pub(super) fn products(products: &Products, weights: &[PairWeights; 2 * QUADS]) -> Sums {
+    let mut sums = Vectors::zeroed();
+    for (view, weights) in cast_ref::<_, [[v128; 8]; 2]>(products).iter().zip(weights.as_chunks::<64>().0) {
+        let (mut wide, mut live) = ([<[v128; 2]>::zeroed(); 8], 0);
+        for (i, &bytes) in view.iter().enumerate() {
+            wide[i] = [u16x8_extend_low_u8x16(bytes), u16x8_extend_high_u8x16(bytes)];
+            live |= u64::from(i16x8_bitmask(i16x8_gt(bytes, i16x8_splat(0)))) << (8 * i);
+        }
+        while live != 0 {
+            let index = live.trailing_zeros() as usize;
+            live &= live - 1;
+            add_pair(&mut sums, cast_ref::<_, [i32; 64]>(&wide)[index], &weights[index]);
+        }
+    }
+    cast(sums)
+}
+
+#[inline(always)]
+pub(super) fn pairs(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> Sums {
+    let mut sums = Vectors::zeroed();
+    pairs.iter().zip(weights).for_each(|(&pair, weights)| add_pair(&mut sums, pair, weights));
+    cast(sums)
+}
+
+#[inline(always)]
+pub(in crate::eval) fn combine<'a>(
     result: &mut Row,
     base: &Row,
-    add: impl Iterator<Item = &'a InputRow> + Clone,
-    subtract: impl Iterator<Item = &'a InputRow> + Clone,
+    add: impl Rows<'a>,
+    subtract: impl Rows<'a>,
+    excess: i16,
 ) {
-    type Blocks<T> = [[T; BLOCK]; HIDDEN / 8 / BLOCK];
-    for block in 0..HIDDEN / 8 / BLOCK {
-        let widened = |row: &InputRow, i: usize| {
-            i16x8_extend_low_i8x16(u64x2(cast_ref::<_, Blocks<u64>>(row)[block][i], 0))
-        };
-        let mut sums = [i16x8_splat(0); BLOCK];
+    const BLOCKS: usize = HIDDEN / 16 / BLOCK;
+    type Half = [[v128; BLOCK]; BLOCKS];
+    let ([lower, upper], base) = (cast_mut::<_, [Half; 2]>(result), cast_ref::<_, [Half; 2]>(base));
+    for block in 0..BLOCKS {
+        let [mut words, mut highs] = [[i16x8_splat(0); BLOCK]; 2];
         for row in add.clone() {
-            (0..BLOCK).for_each(|i| sums[i] = i16x8_add(sums[i], widened(row, i)));
+            for (i, &word) in cast_ref::<_, Half>(row)[block].iter().enumerate() {
+                (words[i], highs[i]) = (i16x8_add(words[i], word), i16x8_add(highs[i], i16x8_shr(word, 8)));
+            }
         }
         for row in subtract.clone() {
-            (0..BLOCK).for_each(|i| sums[i] = i16x8_sub(sums[i], widened(row, i)));
+            for (i, &word) in cast_ref::<_, Half>(row)[block].iter().enumerate() {
+                (words[i], highs[i]) = (i16x8_sub(words[i], word), i16x8_sub(highs[i], i16x8_shr(word, 8)));
+            }
         }
-        for (i, result) in cast_mut::<_, Blocks<v128>>(result)[block].iter_mut().enumerate() {
-            *result = i16x8_add(cast_ref::<_, Blocks<v128>>(base)[block][i], sums[i]);
+        for i in 0..BLOCK {
+            let lows = i16x8_sub(words[i], i16x8_add(i16x8_shl(highs[i], 8), i16x8_splat(excess)));
+            lower[block][i] = i16x8_add(base[0][block][i], lows);
+            upper[block][i] = i16x8_add(base[1][block][i], highs[i]);
         }
     }
 }
@@ -75,20 +96,4 @@ pub(crate) fn multiply_halves(rows: [&Row; 2]) -> Products {
         }
     }
     products
-}
-
-/// The same operations in the same order as the plain loop, so the floats agree to the last bit.
-#[inline(always)]
-pub(crate) fn dense_units(tail: &Tail, clipped: &[f32; SPARSE], squared: &[f32; SPARSE]) -> [f32; DENSE] {
-    let mut units: [v128; DENSE / 4] = cast(tail.dense_bias);
-    for input in 0..SPARSE {
-        let term = |kind: usize, factor: f32, i: usize| {
-            f32x4_mul(f32x4_splat(factor), cast(tail.dense[kind][input].as_chunks::<4>().0[i]))
-        };
-        for (i, unit) in units.iter_mut().enumerate() {
-            *unit = f32x4_add(*unit, f32x4_add(term(0, clipped[input], i), term(1, squared[input], i)));
-        }
-    }
-    units.iter_mut().for_each(|unit| *unit = f32x4_pmax(f32x4_splat(0.0), *unit));
-    cast(units)
 }

@@ -4,7 +4,69 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice};
 
-use super::{Inputs, LANES, QuadWeights, for_each_live_quad};
+use super::{GROUP, Inputs, LANES, PairWeights, ProductWeights, QuadWeights, Sums, for_each_live_quad};
+use crate::eval::head::{Products, SPARSE};
+
+/// Each 16-bit sum takes two weights of each quad. Those of either sign must leave room for the greatest products.
+pub(super) fn is_light(group: &[[QuadWeights; SPARSE / LANES]; GROUP]) -> bool {
+    (0..2 * SPARSE).all(|sum| {
+        let weights = group.iter().flat_map(|quad| cast_slice::<_, [i8; 2]>(quad)[sum]).map(i32::from);
+        [1, -1].into_iter().all(|sign| {
+            weights.clone().map(|weight| (sign * weight).max(0)).sum::<i32>() * 127 <= i16::MAX.into()
+        })
+    })
+}
+
+/// Nine quads in ten are live, so none is skipped. A light group is widened once, instead of for each quad.
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn products_avx2(products: &Products, weights: &ProductWeights) -> Sums {
+    let mut sums = [_mm256_setzero_si256(); 4];
+    let mut add = |quads: &[i32], weights: &[[QuadWeights; SPARSE / LANES]]| {
+        let mut narrow = [_mm256_setzero_si256(); 4];
+        for (&quad, &weights) in quads.iter().zip(weights) {
+            for (sum, weights) in narrow.iter_mut().zip(cast::<_, [__m256i; 4]>(weights)) {
+                *sum = _mm256_add_epi16(*sum, _mm256_maddubs_epi16(_mm256_set1_epi32(quad), weights));
+            }
+        }
+        for (sum, narrow) in sums.iter_mut().zip(narrow) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(narrow, _mm256_set1_epi16(1)));
+        }
+    };
+    let groups = cast_slice::<_, [i32; GROUP]>(products).iter().zip(weights.quads.as_chunks::<GROUP>().0);
+    for ((quads, weights), &is_light) in groups.zip(&weights.is_light) {
+        if is_light {
+            add(quads, weights);
+        } else {
+            (0..GROUP).for_each(|i| add(&quads[i..=i], &weights[i..=i]));
+        }
+    }
+    cast(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+pub(super) fn pairs_avx2(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> Sums {
+    let mut sums = [_mm256_setzero_si256(); 4];
+    for (&pair, &weights) in pairs.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m256i; 4]>(weights)) {
+            *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(_mm256_set1_epi32(pair), weights));
+        }
+    }
+    cast(sums)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f,avx512bw")]
+pub(super) fn pairs_avx512(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> Sums {
+    let mut sums = [_mm512_setzero_si512(); 2];
+    for (&pair, &weights) in pairs.iter().zip(weights) {
+        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m512i; 2]>(weights)) {
+            *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(_mm512_set1_epi32(pair), weights));
+        }
+    }
+    cast(sums)
+}
 
 #[inline]
 #[target_feature(enable = "avx2,bmi1")]

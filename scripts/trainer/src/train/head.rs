@@ -8,6 +8,7 @@ use tabiya::training::{DENSE, HIDDEN, Head, LANES, PRODUCT_ONE, Products, SPARSE
 use wide::f32x16;
 
 use super::adam::{Parameters, Step, to_byte};
+use super::tail::{activate, dense_units};
 
 const TAIL_WEIGHTS: usize = size_of::<Tail>() / size_of::<f32>();
 const TAIL_LIMIT: f32 = 8.0;
@@ -95,9 +96,9 @@ impl LearningHead {
         error: f32,
         gradient: &mut HeadGradient,
     ) -> [f32; SPARSE] {
-        let (tail, sums, activations) = (self.tail(), &mut gradient.tail, Tail::activate(sparse));
+        let (tail, sums, activations) = (self.tail(), &mut gradient.tail, activate(sparse));
         let mut blame = [0.0; DENSE];
-        for (i, unit) in tail.dense_units(&activations).into_iter().enumerate() {
+        for (i, unit) in dense_units(tail, &activations).into_iter().enumerate() {
             sums.output[i] += error * unit;
             blame[i] = if unit > 0.0 { error * tail.output[i] } else { 0.0 };
             sums.dense_bias[i] += blame[i];
@@ -176,6 +177,7 @@ impl HeadGradient {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::train::tail::output;
 
     #[test]
     fn gradients_match_finite_differences() {
@@ -185,7 +187,7 @@ mod tests {
         let sparse: [f32; SPARSE] = from_fn(|_| 3.0 * rng.f32() - 1.5);
         let mut gradient = head.blank_gradient();
         let blames = head.pass_back_tail(&sparse, 1.0, &mut gradient);
-        let slope = |tail: &Tail, units| (tail.apply(&units) - head.tail().apply(&sparse)) / NUDGE;
+        let slope = |tail: &Tail, units| (output(tail, &units) - output(head.tail(), &sparse)) / NUDGE;
         for (index, blame) in blames.iter().enumerate() {
             let mut nudged = sparse;
             nudged[index] += NUDGE;

@@ -8,6 +8,7 @@ use tabiya::training::{ACTIVATION_ONE, HIDDEN, Head, Products, Row, SPARSE, mult
 use super::adam::{Step, to_byte};
 use super::head::{HeadGradient, LearningHead};
 use super::loss::{self, Slope};
+use super::tail;
 use super::tile::{Units, WIDTH};
 use crate::data::Sample;
 
@@ -24,8 +25,8 @@ pub struct Lesson<'a> {
     pub is_kept: &'a mut [bool],
 }
 
-/// What one sample leaves for the way back. The engine's own code computes it, on quantised weights, so the
-/// loss is that of the network that ships.
+/// What one sample leaves for the way back. Up to the sparse units the engine's own code computes it, on quantised
+/// weights, so the loss is that of the network that ships.
 #[derive(Clone, Copy, Zeroable)]
 struct Trace {
     rows: [Row; 2],
@@ -44,7 +45,7 @@ impl Lesson<'_> {
         }
         trace.products = multiply_halves(trace.rows.each_ref());
         trace.sparse = sparse_units(head, &trace.products);
-        trace.output = head.tail.apply(&trace.sparse);
+        trace.output = tail::output(&head.tail, &trace.sparse);
     }
 
     /// The summed loss of the samples.

@@ -8,6 +8,7 @@ mod lesson;
 mod loss;
 mod model;
 mod stream;
+mod tail;
 mod tile;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
