@@ -1,37 +1,54 @@
-"""The worker in the folder TABIYA_WEB, under Node, beside the native build: the bench, and `stop`."""
+"""The worker in the folder TABIYA_WEB, under Node, beside the native AVX2 build: nodes, speed and `stop`."""
 
 import os
 import random
+import shlex
 import statistics
 import subprocess
 import time
 
+import chess
+
 from arena.uci import Engine, Spec
-from benchmarks.common import TABIYA
+from benchmarks.common import ROOT, TABIYA
 
-STOPS = 40
+ROUNDS, DEPTH, STOPS = 3, 14, 40
 
 
-def bench(*command: str) -> tuple[int, int]:
-    words = subprocess.run(
-        command, input="bench\n", capture_output=True, text=True, check=True
-    ).stdout.split()
-    return int(words[-4]), int(words[-2])
+def bench_nodes(command: str) -> str:
+    done = subprocess.run(shlex.split(command), input="bench\n", capture_output=True, text=True, check=True)
+    return done.stdout.split()[-4]
+
+
+def compare_speeds(native: Engine, worker: Engine) -> None:
+    """They take turns on each bench position, so that a noisy machine treats them alike."""
+    for number in range(1, ROUNDS + 1):
+        nodes, seconds = [0, 0], [0.0, 0.0]
+        for fen in (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines():
+            for side, engine in enumerate((native, worker)):
+                engine.new_game()
+                reply = engine.go(chess.Board(fen), f"depth {DEPTH}")
+                nodes[side] += reply.number("nodes") or 0
+                seconds[side] += reply.seconds
+        fast, slow = (count / spent / 1e6 for count, spent in zip(nodes, seconds, strict=True))
+        print(f"round {number}: native {fast:.2f} M nodes/s, worker {slow:.2f} M ({slow / fast:.0%})")
+
+
+def time_stops(worker: Engine) -> None:
+    rng, delays = random.Random(1), []
+    worker.send("position startpos")
+    for _ in range(STOPS):
+        worker.send("go infinite")
+        time.sleep(rng.uniform(0, 0.3))
+        asked = time.perf_counter()
+        worker.send("stop")
+        delays.append(1000 * (worker.wait_for("bestmove")[0] - asked))
+    print(f"stop answered in {statistics.median(delays):.0f} ms, and {max(delays):.0f} at most of {STOPS}")
 
 
 def main() -> None:
-    worker = ("node", f"{os.environ['TABIYA_WEB']}/tabiya.js")
-    rounds = [(bench("env", "TABIYA_NO_AVX512=1", TABIYA), bench(*worker)) for _ in range(3)]
-    for side, name in enumerate(("native, without AVX-512", "worker")):
-        speed = statistics.median(results[side][1] for results in rounds)
-        print(f"{name}: {rounds[0][side][0]} nodes, {speed / 1e6:.2f} M nodes/s")
-
-    rng, delays = random.Random(1), []
-    with Engine(Spec(" ".join(worker))) as engine:
-        for _ in range(STOPS):
-            engine.send("go infinite")
-            time.sleep(rng.uniform(0, 0.3))
-            asked = time.perf_counter()
-            engine.send("stop")
-            delays.append(1000 * (engine.wait_for("bestmove")[0] - asked))
-    print(f"stop answered in {statistics.median(delays):.0f} ms, and {max(delays):.0f} at most of {STOPS}")
+    commands = f"env TABIYA_NO_AVX512=1 {TABIYA}", f"node {os.environ['TABIYA_WEB']}/tabiya.js"
+    print("bench: {} nodes natively, {} in the worker".format(*map(bench_nodes, commands)))
+    with Engine(Spec(commands[0])) as native, Engine(Spec(commands[1])) as worker:
+        compare_speeds(native, worker)
+        time_stops(worker)

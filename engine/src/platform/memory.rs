@@ -65,6 +65,9 @@ pub(crate) fn has_room_for(bytes: usize) -> bool {
     [in_machine, in_container].into_iter().flatten().all(|available| bytes as u64 <= available)
 }
 
+/// WebAssembly has only real loads. They pay only for what is sure to be read, and several at a time.
+pub(crate) const PREFETCH_WAITS: bool = cfg!(target_family = "wasm");
+
 /// Starts loading `value` into the cache.
 #[inline(always)]
 pub fn prefetch<T>(value: &T) {
@@ -74,22 +77,20 @@ pub fn prefetch<T>(value: &T) {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
         _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(value).cast());
     }
-    #[cfg(not(target_arch = "x86_64"))]
+    #[cfg(target_family = "wasm")]
+    if size_of::<T>() > 0 {
+        // SAFETY: the byte is part of `value`, may hold anything, and has no other thread to write it.
+        unsafe { std::ptr::from_ref(value).cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_family = "wasm")))]
     let _ = value;
 }
 
 /// Starts loading each cache line of `values`.
 #[inline(always)]
-pub(crate) fn prefetch_all<T: Copy, const N: usize>(values: &[T; N]) {
+pub(crate) fn prefetch_all<T, const N: usize>(values: &[T; N]) {
     for line in 0..size_of_val(values).div_ceil(CACHE_LINE) {
-        let value = &values[line * CACHE_LINE / size_of::<T>()];
-        if cfg!(target_family = "wasm") {
-            // WebAssembly has only real loads. One alone would gain nothing, but several overlap.
-            // SAFETY: it comes from a reference.
-            unsafe { std::ptr::from_ref(value).read_volatile() };
-        } else {
-            prefetch(value);
-        }
+        prefetch(&values[line * CACHE_LINE / size_of::<T>()]);
     }
 }
 

@@ -7,7 +7,10 @@ use super::learning::Learnt;
 use super::stack::{Stack, Variations};
 use crate::eval::{Evaluator, endings, network::Network};
 use crate::history::{self, History};
-use crate::platform::{cpu::Cpu, memory::LargeBox};
+use crate::platform::{
+    cpu::Cpu,
+    memory::{LargeBox, PREFETCH_WAITS},
+};
 use crate::score::Score;
 use crate::search::order::histories::{Context, Played};
 use crate::search::strength::Handicap;
@@ -102,7 +105,9 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub(crate) fn prefetch(&self, position: &Position, played: Played) {
         let resets_clock = played.is_noisy || played.piece.role() == Role::Pawn;
-        self.table.prefetch(key::likely_after(position, played.mv, resets_clock));
+        if !PREFETCH_WAITS {
+            self.table.prefetch(key::likely_after(position, played.mv, resets_clock));
+        }
     }
 
     /// Plays a move at `ply`. Each call is paired with [`Self::take_back`], unless the search is stopped.
@@ -117,8 +122,11 @@ impl<'a> Searcher<'a> {
             !self.watch.nodes.is_multiple_of(NODES_BETWEEN_AUDITS) || has_true_keys(&child),
             "{child}"
         );
-        self.evaluator.push(&child);
+        if PREFETCH_WAITS {
+            self.table.prefetch(key::of(&child));
+        }
         self.learnt.corrections.prefetch(&child, self.stack.last_moves(ply + 1));
+        self.evaluator.push(&child);
         self.history.push(&child, false);
         child
     }
