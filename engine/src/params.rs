@@ -135,7 +135,9 @@ parameters! {
     /// How far above beta the evaluation must be.
     reverse_futility_base = 18 in -50..=100;
     /// Added for each ply.
-    reverse_futility_per_depth = 55 in 40..=150;
+    reverse_futility_per_depth = 42 in 20..=150;
+    /// Added for each squared ply.
+    reverse_futility_per_square_depth = 5 in 0..=15;
     /// Taken off when the evaluation is improving.
     reverse_futility_improving = 69 in 0..=150;
     /// Taken off at a cut node.
@@ -184,6 +186,8 @@ parameters! {
 
     /// Late move pruning: moves searched besides the depth squared, halved when not improving.
     late_move_base = 3 in 2..=8;
+    /// Added for each 16,384 of a quiet move's history.
+    late_move_history = 4 in 0..=12;
     /// History pruning: how bad a quiet move's history must be, for each ply.
     bad_history_per_depth = 4853 in 2000..=9000;
     /// The history that is worth a ply of depth when pruning.
@@ -196,6 +200,8 @@ parameters! {
     futility_per_depth = 119 in 50..=200;
     /// The history that adds one unit.
     futility_history_divisor = 46 in 15..=150;
+    /// Futility of captures: the most that one is expected to gain beyond its victim, for each ply and one more.
+    capture_futility_per_depth = 150 in 50..=400;
     /// Futility of losing captures: the greatest depth.
     bad_capture_futility_depth = 6 in 2..=10;
     /// The most that one is expected to gain, for each ply.
@@ -275,10 +281,16 @@ parameters! {
     reduction_wide_window = 550 in 0..=1500;
     /// Added at a cut node.
     reduction_cut_node = 1339 in 500..=2800;
+    /// And if it has no stored move.
+    reduction_cut_node_unexplored = 800 in 0..=1800;
     /// Added when the evaluation is not improving.
     reduction_not_improving = 472 in 0..=1500;
     /// Added for a quiet move when the stored move is noisy.
     reduction_noisy_stored_move = 765 in 0..=1500;
+    /// Added for a quiet move, for each unit that the evaluation is below alpha.
+    reduction_deficit = 3 in 0..=10;
+    /// The most units that count for that, either way.
+    reduction_deficit_cap = 64 in 20..=200;
     /// Added once an earlier move has raised alpha.
     reduction_alpha_raised = 557 in 0..=1800;
     /// Added when the stored score does not beat alpha.
@@ -300,6 +312,8 @@ parameters! {
     reward_offset = 88 in 0..=140;
     /// The greatest reward.
     reward_cap = 1849 in 700..=3000;
+    /// Added for each move that failed before the best one.
+    reward_per_failure = 40 in 0..=120;
     /// The penalty of a move tried before the cutoff, for each ply.
     penalty_per_depth = 239 in 60..=400;
     /// Taken off the penalty.
@@ -325,11 +339,11 @@ parameters! {
     /// The percentage of the reward for a noisy move that no reply refutes.
     unrefuted_noisy_reward = 75 in 0..=150;
     /// The history that a quiet move earns for 16 units of evaluation.
-    eval_gain_reward = 11 in 0..=40;
+    eval_gain_reward = 32 in 0..=80;
     /// The most that it can earn so.
-    eval_gain_cap = 130 in 30..=500;
+    eval_gain_cap = 400 in 30..=900;
     /// The most that it can lose.
-    eval_loss_cap = 70 in 30..=500;
+    eval_loss_cap = 250 in 30..=900;
 
     /// Move order: what a unit of the victim's value counts against history.
     order_victim = 19 in 4..=32;
@@ -341,6 +355,8 @@ parameters! {
     order_check = 10308 in 0..=20000;
     /// For each unit of a piece that flees a cheaper attacker, and against one that walks into it.
     order_threat = 19 in 0..=40;
+    /// For a pawn or a knight that attacks a dearer piece, from a square that no pawn guards.
+    order_attack = 7000 in 0..=16000;
 
     /// Correction history: the share of an error that is learnt, in 1/1024 for each ply.
     correction_rate = 893 in 300..=2500;

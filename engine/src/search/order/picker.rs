@@ -172,6 +172,7 @@ impl Picker {
         threats: &Threats,
     ) {
         let (dangers, checks) = (threats.by_cheaper_pieces(), checking_squares(position));
+        let attacks = threats.counter_threats(position);
         self.ranking.fill(
             position,
             MoveSet::Quiet,
@@ -185,6 +186,7 @@ impl Picker {
                     + escapes
                         * exchange::value(piece.role()).min(exchange::value(tabiya_rules::Role::Rook))
                         * params::order_threat()
+                    + i32::from(attacks[piece.role()].contains(mv.to())) * params::order_attack()
                     + i32::from(checks_safely) * params::order_check()
             },
         );

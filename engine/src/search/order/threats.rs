@@ -41,6 +41,18 @@ impl Threats {
         let none = Bitboard::EMPTY;
         [none, self.by_pawns, self.by_pawns, self.by_minors_or_less, self.by_rooks_or_less, none]
     }
+
+    /// For pawns and knights, the squares that no pawn guards and from which they would attack a dearer piece.
+    #[inline(always)]
+    pub(crate) fn counter_threats(&self, position: &Position) -> [Bitboard; 6] {
+        let (them, mut squares) = (!position.side_to_move(), [Bitboard::EMPTY; 6]);
+        let theirs = position.by_color(them);
+        squares[Role::Pawn] = attacks::pawns(them, theirs & !position.by_role(Role::Pawn)) & !self.by_pawns;
+        for square in theirs & position.straight_sliders() {
+            squares[Role::Knight] |= attacks::knight(square) & !self.by_pawns;
+        }
+        squares
+    }
 }
 
 /// For each role, the squares from which it would attack the enemy king.

@@ -41,7 +41,11 @@ impl Learnt {
         // A move that holds a position which looked poor has shown more.
         let looked_poor = node.eval.is_some_and(|eval| eval.corrected <= node.query.alpha);
         let depth = node.query.depth + i32::from(looked_poor);
-        self.histories.add(around, best, reward(depth));
+        self.histories.add(
+            around,
+            best,
+            reward(depth) + params::reward_per_failure() * failures.len() as i32,
+        );
         // A quiet move is not to blame for losing out to a capture.
         let mut penalty = penalty(depth);
         for &failure in failures.iter().filter(|failure| failure.is_noisy || !best.is_noisy) {

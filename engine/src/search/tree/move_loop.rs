@@ -218,7 +218,7 @@ fn is_pruned(node: &Node, candidate: &Candidate, standings: &mut Standings, pick
     if standings.best_score.is_loss() || !pruning::has_pieces(node.position) {
         return false;
     }
-    if pruning::has_tried_enough(node, candidate.number) {
+    if pruning::has_tried_enough(node, candidate) {
         picker.skip_quiets();
     }
     match pruning::judge_move(node, candidate, standings.alpha) {

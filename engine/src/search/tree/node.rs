@@ -83,6 +83,11 @@ impl Node<'_> {
     }
 
     #[inline(always)]
+    pub(crate) fn has_quiet_stored_move(&self) -> bool {
+        self.stored_move.is_some_and(|mv| !self.position.is_noisy(mv))
+    }
+
+    #[inline(always)]
     pub(crate) fn entry_for(
         &self,
         depth: i32,

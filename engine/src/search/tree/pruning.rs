@@ -33,7 +33,9 @@ pub(super) fn stored_probcut(node: &Node) -> Option<Score> {
 #[inline(always)]
 pub(super) fn reverse_futility(node: &Node, eval: Evaluation) -> Option<Score> {
     let Query { depth, beta, is_cut, .. } = node.query;
-    let margin = params::reverse_futility_base() + params::reverse_futility_per_depth() * depth
+    let margin = params::reverse_futility_base()
+        + params::reverse_futility_per_depth() * depth
+        + params::reverse_futility_per_square_depth() * depth * depth
         - params::reverse_futility_improving() * i32::from(node.is_improving)
         - params::reverse_futility_cut_node() * i32::from(is_cut)
         + params::reverse_futility_correction() * eval.correction.abs() / 100;
@@ -81,10 +83,26 @@ pub(crate) enum Verdict {
 
 /// Whether so many moves have failed that the later quiet ones are not worth a try.
 #[inline(always)]
-pub(crate) fn has_tried_enough(node: &Node, moves_tried: i32) -> bool {
+pub(crate) fn has_tried_enough(node: &Node, last: &Candidate) -> bool {
     let Query { depth, beta, .. } = node.query;
     let is_hopeful = node.is_improving || node.eval.is_some_and(|eval| eval.corrected >= beta);
-    moves_tried >= (params::late_move_base() + depth * depth) >> u32::from(!is_hopeful)
+    let for_history =
+        if last.played.is_noisy { 0 } else { last.history * params::late_move_history() / 16_384 };
+    last.number >= ((params::late_move_base() + depth * depth) >> u32::from(!is_hopeful)) + for_history
+}
+
+/// The most that a noisy move is expected to gain.
+#[inline(always)]
+fn noisy_hope(node: &Node, candidate: &Candidate) -> i32 {
+    let (depth, gain) = (node.query.depth, exchange::gain(node.position, candidate.played.mv));
+    let hope = params::capture_futility_per_depth() * (depth + 1) + gain;
+    if candidate.loses_exchange && depth <= params::bad_capture_futility_depth() {
+        hope.min(
+            params::bad_capture_futility_per_depth() * depth + gain / params::bad_capture_victim_divisor(),
+        )
+    } else {
+        hope
+    }
 }
 
 /// Judges one move. The caller must hold a score that is not a loss, or a mate would be invented.
@@ -95,12 +113,7 @@ pub(crate) fn judge_move(node: &Node, candidate: &Candidate, alpha: Score) -> Ve
     let checks = || gives_check(position, played.piece.role(), played.mv);
 
     let allowed_loss = if played.is_noisy {
-        let hope = params::bad_capture_futility_per_depth() * depth
-            + exchange::gain(position, played.mv) / params::bad_capture_victim_divisor();
-        let is_futile = candidate.loses_exchange
-            && depth <= params::bad_capture_futility_depth()
-            && node.eval.is_some_and(|eval| eval.corrected + hope <= alpha);
-        if is_futile && !checks() {
+        if node.eval.is_some_and(|eval| eval.corrected + noisy_hope(node, candidate) <= alpha) && !checks() {
             return Verdict::Skip;
         }
         params::noisy_loss_per_depth() * depth

@@ -54,7 +54,9 @@ fn for_move(node: &Node, candidate: &Candidate, after: &Aftermath) -> i32 {
         -params::reduction_noisy() - candidate.history * params::reduction_noisy_history() / PLY
     } else {
         let stored_is_noisy = node.stored_move.is_some_and(|mv| node.position.is_noisy(mv));
-        when(stored_is_noisy, params::reduction_noisy_stored_move())
+        let cap = params::reduction_deficit_cap();
+        let deficit = node.eval.map_or(0, |eval| (after.alpha - eval.refined).clamp(-cap, cap));
+        when(stored_is_noisy, params::reduction_noisy_stored_move()) + deficit * params::reduction_deficit()
             - candidate.history * params::reduction_quiet_history() / PLY
     };
     by_kind
@@ -66,6 +68,7 @@ fn for_move(node: &Node, candidate: &Candidate, after: &Aftermath) -> i32 {
 fn for_node(node: &Node, after: &Aftermath) -> i32 {
     let has_failed_low = node.stored_result().is_some_and(|(score, _)| score <= after.alpha);
     when(node.query.is_cut, params::reduction_cut_node())
+        + when(node.query.is_cut && node.stored_move.is_none(), params::reduction_cut_node_unexplored())
         + when(has_failed_low, params::reduction_stored_fail_low())
         + when(!node.is_improving, params::reduction_not_improving())
         + when(after.refuted_siblings > params::few_refuted_siblings(), params::reduction_refuted_siblings())

@@ -35,12 +35,12 @@ impl Searcher<'_> {
         self.probcut(node, eval)
     }
 
-    /// So far below alpha that only a capture could help.
+    /// So far below alpha that only a capture could help, unless a quiet move has done so before.
     #[inline(always)]
     fn razor(&mut self, node: &Node, eval: Evaluation) -> Searched<Option<Score>> {
         let Query { ply, depth, alpha, beta, .. } = node.query;
         let margin = params::razor_base() + params::razor_per_square_depth() * depth * depth;
-        if eval.refined >= alpha - margin {
+        if eval.refined >= alpha - margin || node.has_quiet_stored_move() {
             return Ok(None);
         }
         Ok(Some(self.quiesce::<NonPv>(node.position, ply, alpha, beta)?).filter(|score| !score.is_decisive()))
