@@ -74,19 +74,27 @@ fn multipv_sets_are_complete_sorted_and_of_one_depth() {
 #[test]
 fn a_move_that_has_just_failed_high_is_played_and_its_score_is_a_bound() {
     let (mut engine, mut bounds) = (Process::engine(), 0);
-    let fen = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1";
-    for (game, nodes) in
-        [Game::default(), Game::new(fen.parse().unwrap())].iter().cycle().zip((300..9000).step_by(60))
-    {
-        let search = engine
-            .go(&format!("ucinewgame / position fen {} / go wtime 9000000 nodes {nodes}", game.position()));
-        search.check_line(game);
-        let lines: Vec<_> = search.0.iter().filter(|line| line.contains(" pv ")).collect();
-        let [earlier @ .., last] = &lines[..] else { panic!("no line") };
-        assert!(!earlier.iter().any(|line| line.contains("bound")));
-        if last.contains(" lowerbound ") {
-            assert!(!earlier.last().unwrap().contains(&format!(" pv {}", search.best_move())));
-            bounds += 1;
+    for fen in include_str!("../../engine/src/analysis/bench.epd").lines() {
+        let mut go = |nodes: i64| {
+            let search = engine.go(&format!(
+                "ucinewgame / position fen {fen} / go wtime 9000000 btime 9000000 nodes {nodes}"
+            ));
+            let lines = search.0.iter().filter(|line| line.contains(" pv "));
+            (lines.map(|line| Search(vec![line.clone()])).collect::<Vec<_>>(), search)
+        };
+        // The moment is brief, so the stops are spread over the iterations that change the best move.
+        let (iterations, _) = go(20_000);
+        for pair in iterations.windows(2).filter(|pair| pair[0].after("pv")[0] != pair[1].after("pv")[0]) {
+            let (start, end) = (pair[0].number("nodes"), pair[1].number("nodes"));
+            for (lines, search) in (1..8).map(|eighth| go(start + (end - start) * eighth / 8)) {
+                search.check_line(&Game::new(fen.parse().unwrap()));
+                let [earlier @ .., last] = &lines[..] else { panic!("no line") };
+                assert!(!earlier.iter().any(|line| line.0[0].contains("bound")));
+                if last.0[0].contains(" lowerbound ") {
+                    assert_ne!(earlier.last().unwrap().after("pv")[0], search.best_move());
+                    bounds += 1;
+                }
+            }
         }
     }
     assert!(bounds > 0);
