@@ -37,7 +37,8 @@ def test_a_whole_game_is_legal_and_draws_no_warning(tabiya, board, ponder, caplo
 def test_a_bare_king_is_mated(tabiya, pieces):
     board = chess.Board(f"8/8/8/4k3/8/8/8/{pieces} w - - 0 1")
     with chess.engine.SimpleEngine.popen_uci(tabiya, timeout=60) as engine:
-        while not board.is_game_over(claim_draw=True):
+        # A claim includes one by the coming move, which only the defender would make.
+        while not board.is_game_over(claim_draw=board.turn == chess.BLACK):
             board.push(engine.play(board, chess.engine.Limit(nodes=30_000)).move)
     assert board.is_checkmate()
 
