@@ -4,9 +4,13 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fastrand::Rng;
+use tabiya::training::prefetch;
 
 use crate::data::{self, Sample};
 use crate::label::Feed;
+
+/// How many draws ahead a sample is fetched.
+const LOOK_AHEAD: usize = 16;
 
 pub struct Stream {
     shards: Vec<PathBuf>,
@@ -40,7 +44,13 @@ impl Stream {
         while self.window.len() < self.window_size.min(needs).max(count) {
             self.take_in()?;
         }
-        Ok((0..count).map(|_| self.window.swap_remove(self.rng.usize(..self.window.len()))).collect())
+        // Choosing the places first lets their cache misses overlap.
+        let places: Vec<_> = (0..count).map(|taken| self.rng.usize(..self.window.len() - taken)).collect();
+        let take = |(index, &place): (usize, &usize)| {
+            places.get(index + LOOK_AHEAD).into_iter().for_each(|&ahead| prefetch(&self.window[ahead]));
+            self.window.swap_remove(place)
+        };
+        Ok(places.iter().enumerate().map(take).collect())
     }
 
     fn take_in(&mut self) -> Result<()> {
