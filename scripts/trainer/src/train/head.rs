@@ -20,6 +20,9 @@ const TAIL_DECAY: f32 = 0.01;
 /// The spread of the first weights: sparse, dense and output, and shortcut.
 const INITIAL_SPREADS: [f32; 3] = [0.15, 0.3, 0.5];
 const INITIAL_BIAS: f32 = 0.2;
+/// A dense unit with less effect on the output is dead.
+const LEAST_SWAY: f32 = 0.01;
+const TWIN_SPREAD: f32 = 0.15;
 const VECTORS: usize = HIDDEN / LANES;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -60,6 +63,23 @@ impl LearningHead {
         }
         *learning.tail_mut() = head.tail;
         learning
+    }
+
+    /// A dense unit that is never on gets no gradient, and decays for good. It starts again as a live one's
+    /// noisy twin, with no say in the output yet.
+    pub fn revive(&mut self, rng: &mut Rng) {
+        let tail = self.tail_mut();
+        let sway = |unit: usize| {
+            let inputs = tail.dense.as_flattened().iter().map(|weights| weights[unit].powi(2));
+            tail.output[unit].abs() * inputs.sum::<f32>().sqrt()
+        };
+        let (dead, live): (Vec<_>, Vec<_>) = (0..DENSE).partition(|&unit| sway(unit) < LEAST_SWAY);
+        for (unit, &twin) in dead.into_iter().zip(live.iter().cycle()) {
+            for weights in tail.dense.as_flattened_mut() {
+                weights[unit] = weights[twin] + (rng.f32() * 2.0 - 1.0) * TWIN_SPREAD;
+            }
+            (tail.dense_bias[unit], tail.output[unit]) = (tail.dense_bias[twin], 0.0);
+        }
     }
 
     pub fn export(&self, head: &mut Head) {
@@ -178,6 +198,24 @@ impl HeadGradient {
 mod tests {
     use super::*;
     use crate::train::tail::output;
+
+    #[test]
+    fn a_revived_unit_leaves_the_output_alone_and_learns_again() {
+        let (mut rng, dead) = (Rng::with_seed(1), 5);
+        let mut head = LearningHead::random(&mut rng);
+        head.tail_mut().dense.as_flattened_mut().iter_mut().for_each(|weights| weights[dead] = 0.0);
+        let inputs: Vec<[f32; SPARSE]> = (0..50).map(|_| from_fn(|_| 3.0 * rng.f32() - 1.5)).collect();
+        let observe = |head: &LearningHead| {
+            let mut gradient = head.blank_gradient();
+            inputs.iter().for_each(|sparse| _ = head.pass_back_tail(sparse, 1.0, &mut gradient));
+            let outputs: Vec<_> = inputs.iter().map(|sparse| output(head.tail(), sparse)).collect();
+            (outputs, gradient.tail.output[dead] != 0.0)
+        };
+        let (outputs, learns) = observe(&head);
+        assert!(!learns);
+        head.revive(&mut rng);
+        assert_eq!(observe(&head), (outputs, true));
+    }
 
     #[test]
     fn gradients_match_finite_differences() {

@@ -126,7 +126,7 @@ fn starting_point(checkpoint: &Path, network: Option<&Path>) -> Result<Model> {
     if let Some(path) = network {
         let read = || anyhow::Ok(read_weights(&std::fs::read(path)?)?);
         match read().with_context(|| format!("cannot continue from {}", path.display()))? {
-            Some(weights) => return Ok(Model::import(&weights)),
+            Some(weights) => return Ok(Model::import(&weights).revived(&mut Rng::with_seed(0))),
             None => eprintln!(
                 "{} is of version 1 and another shape: starting from random weights",
                 path.display()

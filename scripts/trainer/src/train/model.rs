@@ -47,6 +47,12 @@ impl Model {
         )
     }
 
+    /// Puts the units that have died back to work. The network's output stays as it is.
+    pub fn revived(mut self, rng: &mut Rng) -> Self {
+        self.heads.iter_mut().for_each(|head| head.revive(rng));
+        self
+    }
+
     /// The network as it stands.
     pub fn weights(&mut self) -> Box<Weights> {
         let mut weights = bytemuck::zeroed_box::<Weights>();
