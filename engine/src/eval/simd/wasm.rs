@@ -2,6 +2,7 @@
 
 use std::arch::wasm32::*;
 use std::array::from_fn;
+use std::hint::black_box;
 
 use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
 
@@ -13,7 +14,7 @@ use crate::eval::network::{ACTIVATION_ONE, HIDDEN, Row};
 /// The vectors of a packed row whose two sums stay in registers on any host.
 const BLOCK: usize = 4;
 
-type Vectors = [v128; SPARSE / 4];
+type Block = [v128; BLOCK];
 
 /// The weights of a quad's first or second `half`.
 pub(super) fn widen(quad: &[QuadWeights; SPARSE / LANES], half: usize) -> PairWeights {
@@ -21,35 +22,52 @@ pub(super) fn widen(quad: &[QuadWeights; SPARSE / LANES], half: usize) -> PairWe
 }
 
 #[inline(always)]
-fn add_pair(sums: &mut Vectors, pair: i32, weights: &PairWeights) {
-    for (sum, &weights) in sums.iter_mut().zip(cast_ref::<_, Vectors>(weights)) {
+fn add_pair(sums: &mut [Block; 2], half: usize, pair: i32, weights: &PairWeights) {
+    for (sum, &weights) in sums[half].iter_mut().zip(&cast_ref::<_, [Block; 2]>(weights)[half]) {
         *sum = i32x4_add(*sum, i32x4_dot_i16x8(i32x4_splat(pair), weights));
+    }
+}
+
+/// Adds the pairs that have a bit in `live`.
+#[inline(always)]
+fn add_pairs<const N: usize>(
+    sums: &mut [Block; 2],
+    pairs: &[i32; N],
+    weights: &[PairWeights; N],
+    mut live: u64,
+) {
+    let end = black_box(N);
+    while live != 0 {
+        let index = live.trailing_zeros() as usize % N;
+        live &= live - 1;
+        add_pair(sums, 0, pairs[index], &weights[index]);
+        // Never taken. Between two exits V8 makes all loads first, and with both halves' it runs out of registers.
+        if index == end {
+            break;
+        }
+        add_pair(sums, 1, pairs[index], &weights[index]);
     }
 }
 
 /// Skips the pairs of zeros, which are over a quarter.
 #[inline(always)]
 pub(super) fn products(products: &Products, weights: &[PairWeights; 2 * QUADS]) -> Sums {
-    let mut sums = Vectors::zeroed();
+    let mut sums = Zeroable::zeroed();
     for (view, weights) in cast_ref::<_, [[v128; 8]; 2]>(products).iter().zip(weights.as_chunks::<64>().0) {
         let (mut wide, mut live) = ([<[v128; 2]>::zeroed(); 8], 0);
         for (i, &bytes) in view.iter().enumerate() {
             wide[i] = [u16x8_extend_low_u8x16(bytes), u16x8_extend_high_u8x16(bytes)];
             live |= u64::from(i16x8_bitmask(i16x8_gt(bytes, i16x8_splat(0)))) << (8 * i);
         }
-        while live != 0 {
-            let index = live.trailing_zeros() as usize;
-            live &= live - 1;
-            add_pair(&mut sums, cast_ref::<_, [i32; 64]>(&wide)[index], &weights[index]);
-        }
+        add_pairs(&mut sums, cast_ref(&wide), weights, live);
     }
     cast(sums)
 }
 
 #[inline(always)]
 pub(super) fn pairs(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> Sums {
-    let mut sums = Vectors::zeroed();
-    pairs.iter().zip(weights).for_each(|(&pair, weights)| add_pair(&mut sums, pair, weights));
+    let mut sums = Zeroable::zeroed();
+    add_pairs(&mut sums, pairs, weights, black_box((1 << SPARSE) - 1));
     cast(sums)
 }
 
@@ -62,7 +80,7 @@ pub(in crate::eval) fn combine<'a>(
     excess: i16,
 ) {
     const BLOCKS: usize = HIDDEN / 16 / BLOCK;
-    type Half = [[v128; BLOCK]; BLOCKS];
+    type Half = [Block; BLOCKS];
     let ([lower, upper], base) = (cast_mut::<_, [Half; 2]>(result), cast_ref::<_, [Half; 2]>(base));
     for block in 0..BLOCKS {
         let [mut words, mut highs] = [[i16x8_splat(0); BLOCK]; 2];
