@@ -4,7 +4,7 @@ use bytemuck::Zeroable;
 use tabiya_rules::{Bitboard, Move, Piece, Position, Role, Square};
 
 use crate::params;
-use crate::platform::memory::prefetch_all;
+use crate::platform::memory::{PREFETCH_WAITS, prefetch_all};
 
 const PAWN_STRUCTURES: usize = 512;
 
@@ -104,9 +104,12 @@ fn exposure(threats: Bitboard, mv: Move) -> usize {
 }
 
 impl Histories {
-    /// Starts loading the rows that the nodes nearby have probably not used.
+    /// Starts loading the rows that the nodes nearby have probably not used. Too few are read to wait for them.
     #[inline(always)]
     pub(crate) fn prefetch(&self, position: &Position, [last, before]: [Context; 2]) {
+        if PREFETCH_WAITS {
+            return;
+        }
         let by_pawns = &self.by_pawns[position.pawn_key() as usize % PAWN_STRUCTURES];
         for role in Role::ALL {
             let piece = Piece::new(position.side_to_move(), role);

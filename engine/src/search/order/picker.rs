@@ -8,6 +8,8 @@ use super::histories::{Histories, Played, Surroundings, mover};
 use super::threats::{Threats, checking_squares};
 use crate::params;
 
+const FORETOLD_MOVES: usize = 3;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
     Stored,
@@ -47,6 +49,17 @@ impl Ranking {
         self.keys.pop();
         Some((self.moves.swap_remove(index as usize), best >> INDEX_BITS))
     }
+
+    /// The moves that are left, best first, without taking them.
+    #[inline(always)]
+    fn in_order(&self) -> impl Iterator<Item = Move> {
+        let mut last = i32::MAX;
+        self.keys.iter().map(move |_| {
+            last =
+                self.keys.iter().map(|&key| if key < last { key } else { i32::MIN }).fold(i32::MIN, i32::max);
+            self.moves[(last & INDEX_MASK) as usize]
+        })
+    }
 }
 
 pub(crate) struct Picker {
@@ -58,6 +71,7 @@ pub(crate) struct Picker {
     bad_noisy_taken: usize,
     /// What a noisy move must win to count as good, if not judged by its order score.
     threshold: Option<i32>,
+    foretold: usize,
 }
 
 impl Picker {
@@ -73,6 +87,7 @@ impl Picker {
             bad_noisy,
             bad_noisy_taken: 0,
             threshold: None,
+            foretold: 0,
         }
     }
 
@@ -163,6 +178,17 @@ impl Picker {
         self.bad_noisy.get(self.bad_noisy_taken - 1).copied()
     }
 
+    /// The next few quiet moves. After naming some, it names none for as many calls.
+    #[inline(always)]
+    pub(crate) fn foretell(&mut self) -> ArrayVec<Move, FORETOLD_MOVES> {
+        let mut moves = ArrayVec::new();
+        if self.foretold == 0 && self.stage == Stage::Quiet && self.wants_quiets {
+            moves.extend(self.ranking.in_order().take(FORETOLD_MOVES));
+        }
+        self.foretold = self.foretold.saturating_sub(1) + moves.len();
+        moves
+    }
+
     #[inline(always)]
     fn list_quiets(
         &mut self,
@@ -211,5 +237,26 @@ mod tests {
         assert!(position.is_noisy(*picked.last().unwrap()));
         assert_eq!(picked.len(), 48);
         assert!(position.legal_moves().iter().all(|mv| picked.contains(mv)));
+    }
+
+    #[test]
+    fn the_moves_foretold_are_the_next_ones() {
+        let (position, mut histories) = (Position::start(), bytemuck::zeroed_box::<Histories>());
+        // Moves with equal scores may change places.
+        for (mv, bonus) in position.legal_moves().into_iter().zip((0..).step_by(70)) {
+            histories.add(&Surroundings::default(), Played::new(&position, mv), bonus);
+        }
+        let (mut picker, threats) = (Picker::new(None), Threats::new(&position));
+        let next =
+            |picker: &mut Picker| picker.next(&position, &histories, &Surroundings::default(), &threats);
+        assert!(picker.foretell().is_empty());
+        while next(&mut picker).is_some() {
+            let foretold = picker.foretell();
+            assert_eq!(foretold.len(), FORETOLD_MOVES);
+            for mv in foretold {
+                assert_eq!(next(&mut picker), Some(mv));
+                assert!(picker.foretell().is_empty());
+            }
+        }
     }
 }

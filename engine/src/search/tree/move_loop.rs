@@ -78,6 +78,7 @@ impl Searcher<'_> {
             if is_pruned(node, &candidate, &mut standings, &mut picker) {
                 continue;
             }
+            self.prefetch_ahead(position, mv, &mut picker);
             let extension = if Some(mv) == node.stored_move { stored_move_extension } else { 0 };
             let score = self.search_move::<K>(node, &candidate, &standings, extension)?;
             self.record::<K>(ply, candidate.played, score, &mut standings);

@@ -1,6 +1,6 @@
 //! One thread's state, and the bookkeeping of walking the tree.
 
-use tabiya_rules::{Game, Position, Role};
+use tabiya_rules::{Game, Move, Position, Role};
 
 use super::adjustment::Optimism;
 use super::learning::Learnt;
@@ -13,6 +13,7 @@ use crate::platform::{
 };
 use crate::score::Score;
 use crate::search::order::histories::{Context, Played};
+use crate::search::order::picker::Picker;
 use crate::search::strength::Handicap;
 use crate::search::watch::Watch;
 use crate::table::{Entry, Table, key};
@@ -107,6 +108,16 @@ impl<'a> Searcher<'a> {
         let resets_clock = played.is_noisy || played.piece.role() == Role::Pawn;
         if !PREFETCH_WAITS {
             self.table.prefetch(key::likely_after(position, played.mv, resets_clock));
+        }
+    }
+
+    /// Where a prefetch waits, several take little longer than one, so a quiet move brings the next ones' entries.
+    #[inline(always)]
+    pub(crate) fn prefetch_ahead(&self, position: &Position, mv: Move, picker: &mut Picker) {
+        let coming = if PREFETCH_WAITS { picker.foretell() } else { return };
+        for &mv in coming.iter().chain((!coming.is_empty()).then_some(&mv)) {
+            let resets_clock = position.by_role(Role::Pawn).contains(mv.from());
+            self.table.prefetch(key::likely_after(position, mv, resets_clock));
         }
     }
 
