@@ -57,8 +57,10 @@ impl Position {
             ^ key_of(mv.to(), mv.to())
     }
 
+    /// [`Self::play_unchecked`] in place.
+    #[doc(hidden)]
     #[inline(always)]
-    fn apply(&mut self, mv: Move) {
+    pub fn apply(&mut self, mv: Move) {
         let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
         let piece = self.board[from].expect("a legal move starts from a piece");
         self.hand_over_turn();

@@ -103,7 +103,8 @@ impl Searcher<'_> {
         let (Query { ply, beta, .. }, alpha) = (node.query, standings.alpha);
         let mut depth = node.query.depth - 1 + extension;
         self.stack[ply].move_number = candidate.number;
-        let child = self.play(node.position, ply, candidate.played);
+        let mut child = node.position.clone();
+        self.play(&mut child, ply, candidate.played);
 
         let mut score = Score::INFINITE;
         if !K::IS_PV || candidate.number > 1 {

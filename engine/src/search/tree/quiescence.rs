@@ -109,7 +109,8 @@ impl Searcher<'_> {
                     continue;
                 }
             }
-            let child = self.play(position, ply, played);
+            let mut child = position.clone();
+            self.play(&mut child, ply, played);
             let score = -self.quiesce::<K>(&child, ply + 1, -leaf.beta, -leaf.alpha)?;
             self.take_back();
 

@@ -122,24 +122,24 @@ impl<'a> Searcher<'a> {
     }
 
     /// Plays a move at `ply`. Each call is paired with [`Self::take_back`], unless the search is stopped.
+    /// It works in place, since WebAssembly returns a position by a slow call into the host.
     #[inline(always)]
-    pub(crate) fn play(&mut self, position: &Position, ply: usize, played: Played) -> Position {
+    pub(crate) fn play(&mut self, position: &mut Position, ply: usize, played: Played) {
         debug_assert!(position.is_legal(played.mv), "{position}");
         self.watch.nodes += 1;
         let frame = &mut self.stack[ply];
         (frame.played, frame.context) = (Some(played), Context::after(played));
-        let child = position.play_unchecked(played.mv);
+        position.apply(played.mv);
         debug_assert!(
-            !self.watch.nodes.is_multiple_of(NODES_BETWEEN_AUDITS) || has_true_keys(&child),
-            "{child}"
+            !self.watch.nodes.is_multiple_of(NODES_BETWEEN_AUDITS) || has_true_keys(position),
+            "{position}"
         );
         if PREFETCH_WAITS {
-            self.table.prefetch(key::of(&child));
+            self.table.prefetch(key::of(position));
         }
-        self.learnt.corrections.prefetch(&child, self.stack.last_moves(ply + 1));
-        self.evaluator.push(&child);
-        self.history.push(&child, false);
-        child
+        self.learnt.corrections.prefetch(position, self.stack.last_moves(ply + 1));
+        self.evaluator.push(position);
+        self.history.push(position, false);
     }
 
     #[inline(always)]

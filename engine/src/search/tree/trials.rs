@@ -95,7 +95,8 @@ impl Searcher<'_> {
         while let Some(mv) = picker.next_promising(position, &self.learnt.histories) {
             let played = Played::new(position, mv);
             self.prefetch(position, played);
-            let child = self.play(position, ply, played);
+            let mut child = position.clone();
+            self.play(&mut child, ply, played);
             let mut score = -self.quiesce::<NonPv>(&child, ply + 1, -target, -target + 1)?;
             if score >= target && reduced > 0 {
                 score = -self
