@@ -385,7 +385,7 @@ parameters! {
     /// Time: the most moves for which the clock is shared out.
     time_horizon = 24 in 12..=40;
     /// Added to the moves to save for in the opening, in percent of the moves left in it.
-    time_opening_thrift = 40 in 0..=100;
+    time_opening_thrift = 15 in 0..=100;
     /// The moves of that opening.
     time_opening_moves = 25 in 10..=40;
     /// The fewest, when the increment is most of the time that is left.
@@ -399,9 +399,9 @@ parameters! {
     /// Taken off if it took all of them.
     time_effort_slope = 180 in 80..=200;
     /// The percentage for a best move that never changes.
-    time_stable_percent = 68 in 40..=100;
+    time_stable_percent = 82 in 40..=100;
     /// Added just after it has changed, and divided by the iterations since.
-    time_unstable_percent = 56 in 40..=200;
+    time_unstable_percent = 72 in 40..=200;
     /// Added for each ten units that the score has dropped.
     time_drop_step = 6 in 0..=20;
     /// And for each hundred that it is below the score of the last move.
