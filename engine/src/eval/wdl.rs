@@ -5,9 +5,9 @@ use crate::score::Score;
 
 // Fitted to 1,000 of Tabiya's own games at 1 s + 0.01 s by `scripts/fit_wdl.py`.
 /// The score at which half the games are won, shown as 100 centipawns.
-pub const EVEN_ODDS_UNITS: i32 = 188;
+pub const EVEN_ODDS_UNITS: i32 = 199;
 /// How gradually the chance of a win rises around that score.
-const SPREAD_UNITS: f64 = 78.0;
+const SPREAD_UNITS: f64 = 79.0;
 
 /// What tools take for a tablebase win, less the plies to reach it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
