@@ -102,6 +102,12 @@ impl Table {
         prefetch(self.cluster(key));
     }
 
+    /// Loads overlap only if little lies between them, so all the clusters are found first.
+    #[inline(always)]
+    pub(crate) fn prefetch_together<const N: usize>(&self, keys: [u64; N]) {
+        keys.map(|key| self.cluster(key)).into_iter().for_each(prefetch);
+    }
+
     /// The entry for a position at `ply`, and whether it comes from this search. Its move may be illegal.
     #[inline(always)]
     pub(crate) fn probe(&self, key: u64, ply: usize, plies_left: u32) -> Option<(Entry, bool)> {

@@ -8,7 +8,7 @@ use super::histories::{Histories, Played, Surroundings, mover};
 use super::threats::{Threats, checking_squares};
 use crate::params;
 
-const FORETOLD_MOVES: usize = 3;
+pub(crate) const FORETOLD_MOVES: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {

@@ -51,7 +51,7 @@ pub(crate) enum Outcome {
 impl Searcher<'_> {
     #[inline(always)]
     pub(crate) fn search_moves<K: Kind>(&mut self, node: &Node) -> Searched<Outcome> {
-        let (position, Query { ply, alpha, beta, excluded, .. }) = (node.position, node.query);
+        let (position, Query { ply, alpha, beta, .. }) = (node.position, node.query);
         let stored_move_extension = match self.test_singularity::<K>(node)? {
             Singularity::Extension(plies) => plies,
             Singularity::MultiCut(score) => return Ok(Outcome::Settled(score)),
@@ -61,25 +61,10 @@ impl Searcher<'_> {
         self.stack[ply].around = around;
         let (mut picker, mut standings) = (Picker::new(node.stored_move), Standings::new(alpha));
 
-        while let Some(mv) = picker.next(position, &self.learnt.histories, &around, &threats) {
-            if Some(mv) == excluded {
-                continue;
-            }
-            standings.moves_seen += 1;
-            let candidate = Candidate::new(
-                position,
-                &self.learnt.histories,
-                &around,
-                mv,
-                standings.moves_seen,
-                picker.is_at_bad_noisy(),
-            );
-            self.prefetch(position, candidate.played);
-            if is_pruned(node, &candidate, &mut standings, &mut picker) {
-                continue;
-            }
-            self.prefetch_ahead(position, mv, &mut picker);
-            let extension = if Some(mv) == node.stored_move { stored_move_extension } else { 0 };
+        while let Some(candidate) = self.next_candidate(node, &around, &threats, &mut picker, &mut standings)
+        {
+            let extension =
+                if Some(candidate.played.mv) == node.stored_move { stored_move_extension } else { 0 };
             let score = self.search_move::<K>(node, &candidate, &standings, extension)?;
             self.record::<K>(ply, candidate.played, score, &mut standings);
             if score >= beta {
@@ -88,6 +73,39 @@ impl Searcher<'_> {
             }
         }
         Ok(self.sum_up::<K>(node, &around, &standings))
+    }
+
+    /// The next move that is neither left out nor pruned.
+    #[inline(always)]
+    fn next_candidate(
+        &self,
+        node: &Node,
+        around: &Surroundings,
+        threats: &Threats,
+        picker: &mut Picker,
+        standings: &mut Standings,
+    ) -> Option<Candidate> {
+        let (position, histories) = (node.position, &self.learnt.histories);
+        loop {
+            let mv = picker.next(position, histories, around, threats)?;
+            if Some(mv) == node.query.excluded {
+                continue;
+            }
+            standings.moves_seen += 1;
+            let candidate = Candidate::new(
+                position,
+                histories,
+                around,
+                mv,
+                standings.moves_seen,
+                picker.is_at_bad_noisy(),
+            );
+            self.prefetch(position, candidate.played);
+            if !is_pruned(node, &candidate, standings, picker) {
+                self.prefetch_ahead(position, mv, picker);
+                return Some(candidate);
+            }
+        }
     }
 
     /// The first move of a PV node gets the full window. Any other must first show, in a null window, that it

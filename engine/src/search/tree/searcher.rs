@@ -13,7 +13,7 @@ use crate::platform::{
 };
 use crate::score::Score;
 use crate::search::order::histories::{Context, Played};
-use crate::search::order::picker::Picker;
+use crate::search::order::picker::{FORETOLD_MOVES, Picker};
 use crate::search::strength::Handicap;
 use crate::search::watch::Watch;
 use crate::table::{Entry, Table, key};
@@ -115,9 +115,12 @@ impl<'a> Searcher<'a> {
     #[inline(always)]
     pub(crate) fn prefetch_ahead(&self, position: &Position, mv: Move, picker: &mut Picker) {
         let coming = if PREFETCH_WAITS { picker.foretell() } else { return };
-        for &mv in coming.iter().chain((!coming.is_empty()).then_some(&mv)) {
-            let resets_clock = position.by_role(Role::Pawn).contains(mv.from());
-            self.table.prefetch(key::likely_after(position, mv, resets_clock));
+        if !coming.is_empty() {
+            let key_after =
+                |mv: Move| key::likely_after(position, mv, position.by_role(Role::Pawn).contains(mv.from()));
+            let moves: [_; FORETOLD_MOVES + 1] =
+                std::array::from_fn(|i| coming.get(i).copied().unwrap_or(mv));
+            self.table.prefetch_together(moves.map(key_after));
         }
     }
 
