@@ -59,7 +59,7 @@ pub(super) fn combine<'a>(
 ) {
     let excess = LOW_BIAS.wrapping_mul(add.len() as i16 - subtract.len() as i16);
     #[cfg(target_feature = "simd128")]
-    if cpu == Cpu::SIMD128 {
+    if cfg!(target_feature = "simd128") {
         return super::simd::wasm::combine(result, base, add, subtract, excess);
     }
     if cpu.has_wide_vectors() {

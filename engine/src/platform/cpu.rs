@@ -20,10 +20,6 @@ pub(crate) enum Level {
 pub(crate) struct Cpu(Level);
 
 impl Cpu {
-    /// A module that was built with it cannot be loaded without it.
-    #[cfg(target_feature = "simd128")]
-    pub(crate) const SIMD128: Self = Self(Level::Simd128);
-
     pub(crate) fn best() -> Self {
         Self::available().pop().unwrap_or(Self(Level::Scalar))
     }
@@ -49,6 +45,10 @@ impl Cpu {
 
     #[inline(always)]
     pub(crate) fn level(self) -> Level {
+        // A module that was built with it cannot be loaded without it, so it needs no other kernels.
+        #[cfg(target_feature = "simd128")]
+        return Level::Simd128;
+        #[cfg(not(target_feature = "simd128"))]
         self.0
     }
 
@@ -77,7 +77,7 @@ impl Cpu {
     /// constant, so each copy of it keeps only its own kernels.
     #[inline(always)]
     pub(crate) fn run_wide<R>(self, work: impl FnOnce(Self) -> R) -> R {
-        match self.0 {
+        match self.level() {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: a `Cpu` holds only a level that was detected.
             Level::Avx2 => unsafe {
