@@ -110,17 +110,18 @@ impl ReadyHead {
     /// The network's output. Floats are only multiplied and added, in a fixed order, so all platforms agree.
     #[inline(always)]
     pub(super) fn apply(&self, cpu: Cpu, products: &Products) -> f32 {
-        let sparse = self.tail.sparse_units(&simd::product_layer(cpu, products, &self.sparse));
-        let mut activations = [0; SPARSE];
-        for (pair, &unit) in activations.iter_mut().zip(&sparse) {
+        // Each step overwrites an array, since WebAssembly fills or copies one by a slow call into the host.
+        let mut words = simd::product_layer(cpu, products, &self.sparse);
+        let mut units = self.tail.sparse_units(&words);
+        for (pair, &unit) in words.iter_mut().zip(&units) {
             *pair = fixed_point(rectify(unit)) | fixed_point(unit * unit) << 16;
         }
-        let mut terms = [0.0; DENSE];
-        for (i, sum) in simd::pair_layer(cpu, &activations, &self.dense).into_iter().enumerate() {
-            let dense = rectify(self.tail.dense_bias[i] + sum as f32 * (DENSE_ONE * DENSE_ONE).recip());
-            terms[i] = dense * self.tail.output[i] + sparse[i] * self.tail.shortcut[i];
+        let sums = simd::pair_layer(cpu, &words, &self.dense);
+        for i in 0..DENSE {
+            let dense = rectify(self.tail.dense_bias[i] + sums[i] as f32 * (DENSE_ONE * DENSE_ONE).recip());
+            units[i] = dense * self.tail.output[i] + units[i] * self.tail.shortcut[i];
         }
-        sum_of(terms) + self.tail.output_bias
+        sum_of(&mut units) + self.tail.output_bias
     }
 }
 
@@ -132,9 +133,9 @@ fn fixed_point(value: f32) -> i32 {
 
 /// Adding by halves vectorises, which a running sum of floats may not.
 #[inline(always)]
-fn sum_of(terms: [f32; DENSE]) -> f32 {
+fn sum_of(terms: &mut [f32; DENSE]) -> f32 {
     // Seeing through to the sum, the compiler would compute the terms two at a time.
-    let mut terms = std::hint::black_box(terms);
+    let terms = std::hint::black_box(terms);
     for half in [DENSE / 2, DENSE / 4, DENSE / 8] {
         for i in 0..half {
             terms[i] += terms[half + i];
