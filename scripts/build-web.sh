@@ -12,10 +12,16 @@ cd "$web"
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 (cd wasm && cargo build --release --locked --target-dir "$root/target/web")
 
+optimise() {
+    npx wasm-opt --enable-simd --enable-bulk-memory --enable-bulk-memory-opt --enable-sign-ext \
+        --enable-nontrapping-float-to-int "$@"
+}
 # Asyncify lets a search return to the event loop and resume. No search is reached through a function pointer.
-npx wasm-opt "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" --output "$folder/tabiya.wasm" \
-    --enable-simd --enable-bulk-memory --enable-bulk-memory-opt --enable-sign-ext --enable-nontrapping-float-to-int \
-    --asyncify --pass-arg=asyncify-imports@tabiya.pause --pass-arg=asyncify-ignore-indirect -O2
+text=$root/target/web/tabiya.wat
+optimise "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" --optimize-level 2 --asyncify \
+    --pass-arg=asyncify-imports@tabiya.pause --pass-arg=asyncify-ignore-indirect --emit-text --output "$text"
+node wasm/fast-paths.js "$text"
+optimise "$text" --no-inline='*_rewinding' -O2 --output "$folder/tabiya.wasm"
 
 mkdir -p "$folder/page" "$folder/replay" "$folder/vendor"
 cp page/index.html worker/tabiya.js "$root/LICENSE-MIT" "$root/LICENSE-APACHE" "$folder"

@@ -2,10 +2,11 @@ import js from "@eslint/js";
 import globals from "globals";
 
 export default [
-  { ignores: ["wasm/"] },
+  { ignores: ["wasm/target/"] },
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }], "no-var": "error" } },
   { files: ["page/*.js", "replay/*.js"], languageOptions: { globals: globals.browser } },
   { files: ["worker/**/*.js"], languageOptions: { sourceType: "commonjs", globals: { ...globals.worker, ...globals.node } } },
+  { files: ["wasm/*.js"], languageOptions: { globals: globals.node } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];
