@@ -90,16 +90,23 @@ impl Frame {
     #[inline(always)]
     fn follow(&mut self, cpu: Cpu, layer: &FirstLayer, parent: &Self, Lists { on, off }: &mut Lists) {
         let (views, before) = (self.views, parent.views);
+        let is_new = [views[0].mirrors(before[0]), views[1].mirrors(before[1])];
+        let mover = if views[0] == before[0] { Color::Black } else { Color::White };
+        let rebucketed;
+        let mut bases = parent.rows.each_ref();
+        if views[mover] != before[mover] && !is_new[mover] {
+            rebucketed = parent.in_bucket_of(cpu, layer, on, mover, views[mover]);
+            bases[mover] = &rebucketed;
+        }
         // Many rows miss the cache, so they start to load as soon as they are known.
         on.fill_difference(&self.board, &parent.board, views);
         layer.prefetch(on.as_slice().as_flattened());
         off.fill_difference(&parent.board, &self.board, views);
         layer.prefetch(off.as_slice().as_flattened());
-        let is_new = [views[0] != before[0], views[1] != before[1]];
         for color in Color::ALL {
             if !is_new[color] {
-                let (on, off) = (rows_of(layer, on, color), rows_of(layer, off, color));
-                combine(cpu, &mut self.rows[color], &parent.rows[color], on, off);
+                let (on, off) = (rows_of(layer, on, color.index()), rows_of(layer, off, color.index()));
+                combine(cpu, &mut self.rows[color], bases[color], on, off);
             }
         }
         if is_new != [false; 2] {
@@ -108,12 +115,28 @@ impl Frame {
         self.is_computed = true;
     }
 
+    /// One side's row, had its king chosen the bucket of `view`. Only the placements depend on that.
+    #[inline(always)]
+    fn in_bucket_of(
+        &self,
+        cpu: Cpu,
+        layer: &FirstLayer,
+        list: &mut InputList,
+        color: Color,
+        view: View,
+    ) -> Row {
+        list.fill_placements(&self.board, [view, self.views[color]]);
+        let (mut row, on, off) = (Row::zeroed(), rows_of(layer, list, 0), rows_of(layer, list, 1));
+        combine(cpu, &mut row, &self.rows[color], on, off);
+        row
+    }
+
     #[inline(always)]
     fn rebuild(&mut self, cpu: Cpu, layer: &FirstLayer, on: &mut InputList, is_wanted: [bool; 2]) {
         on.fill(&self.board, self.views);
         for color in Color::ALL {
             if is_wanted[color] {
-                let (on, off) = (rows_of(layer, on, color), std::iter::empty());
+                let (on, off) = (rows_of(layer, on, color.index()), std::iter::empty());
                 combine(cpu, &mut self.rows[color], &layer.bias, on, off);
             }
         }
@@ -122,6 +145,6 @@ impl Frame {
 }
 
 #[inline(always)]
-fn rows_of<'a>(layer: &'a FirstLayer, list: &'a InputList, color: Color) -> impl Rows<'a> {
-    layer.rows(list.as_slice().iter().map(move |inputs| inputs[color]))
+fn rows_of<'a>(layer: &'a FirstLayer, list: &'a InputList, view: usize) -> impl Rows<'a> {
+    layer.rows(list.as_slice().iter().map(move |inputs| inputs[view]))
 }

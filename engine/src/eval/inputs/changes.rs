@@ -10,7 +10,7 @@ const CAPACITY: usize = (32 + 32 * 33_usize / 2).next_power_of_two();
 /// So many of a piece's partners are written whether they exist or not, which spares a mispredicted branch.
 const USUAL_PARTNERS: usize = 4;
 
-/// Inputs, each as White and as Black sees it.
+/// Inputs, each as two views see it.
 pub struct InputList {
     inputs: [[u16; 2]; CAPACITY],
     length: usize,
@@ -33,6 +33,12 @@ impl InputList {
         self.number(board, board.occupied(), count, views);
     }
 
+    /// Lists the placements alone.
+    #[inline(always)]
+    pub(crate) fn fill_placements(&mut self, board: &Board, views: [View; 2]) {
+        self.number(board, board.occupied(), 0, views);
+    }
+
     /// Lists the inputs that are on for `board` but not for `other`: those of the pieces that `other` lacks,
     /// and the links that its pieces would block.
     #[inline(always)]
@@ -46,16 +52,17 @@ impl InputList {
     }
 
     #[inline(always)]
-    fn number(&mut self, board: &Board, placements: Bitboard, couples: usize, [white, black]: [View; 2]) {
+    fn number(&mut self, board: &Board, placements: Bitboard, couples: usize, [first, second]: [View; 2]) {
         let mut length = 0;
         for square in placements {
             let piece = board.piece(square);
-            self.inputs[length % CAPACITY] = [white.placement(piece, square), black.placement(piece, square)];
+            self.inputs[length % CAPACITY] =
+                [first.placement(piece, square), second.placement(piece, square)];
             length += 1;
         }
         for &couple in &self.couples[..couples] {
             let pieces = couple.pieces(board);
-            self.inputs[length % CAPACITY] = [white.couple(couple, pieces), black.couple(couple, pieces)];
+            self.inputs[length % CAPACITY] = [first.couple(couple, pieces), second.couple(couple, pieces)];
             length += 1;
         }
         self.length = length;

@@ -40,6 +40,12 @@ impl View {
         Self { color, flip, bucket: BUCKETS[seen / 8 % 8][seen % 4] }
     }
 
+    /// Whether one side's two views have the king on different wings, and so have no input in common.
+    #[inline(always)]
+    pub(crate) fn mirrors(self, other: Self) -> bool {
+        self.flip != other.flip
+    }
+
     #[inline(always)]
     fn square(self, square: Square) -> usize {
         usize::from(square as u8 ^ self.flip) % 64
