@@ -13,7 +13,9 @@ impl Display for Entry {
         match self {
             Self::Game(record) => record.fmt(f),
             Self::Faulty(game) => write!(f, "{}\n\n", game.text),
-            Self::Text(text) => Writer { f, column: 0 }.whole_lines("%", text),
+            Self::Text(text) => {
+                fill_lines(text.split([' ', '\r', '\n'])).iter().try_for_each(|line| writeln!(f, "% {line}"))
+            }
         }
     }
 }
@@ -58,36 +60,32 @@ impl Writer<'_, '_> {
         self.f.write_str("\n")
     }
 
-    /// Text of which each line must begin with `mark`, and run to its end.
-    fn whole_lines(&mut self, mark: &str, text: &str) -> fmt::Result {
-        let mut line = mark.to_owned();
-        for word in text.split([' ', '\r', '\n']) {
-            if line != mark && line.chars().count() + 1 + word.chars().count() >= LINE_WIDTH {
-                self.word(&std::mem::replace(&mut line, mark.to_owned()))?;
-                self.end_line()?;
-            }
-            line.extend([" ", word]);
-        }
-        self.word(&line)?;
-        self.end_line()
-    }
-
     fn comments(&mut self, comments: &[String]) -> fmt::Result {
         for comment in comments {
             if comment.contains('}') {
-                // Only a rest-of-line comment can hold a closing brace.
-                self.whole_lines(";", comment)?;
-                continue;
+                let pieces = comment.split(['\r', '\n']).flat_map(unbreakable_pieces);
+                fill_lines(pieces).iter().try_for_each(|line| self.comment(line.trim()))?;
+            } else {
+                self.comment(comment)?;
             }
-            // A blank line would end the game for some readers.
-            for (index, line) in
-                format!("{{ {comment} }}").lines().filter(|line| !line.trim().is_empty()).enumerate()
-            {
-                if index > 0 {
-                    self.end_line()?;
-                }
-                unbreakable_pieces(line).into_iter().try_for_each(|piece| self.word(piece))?;
+        }
+        Ok(())
+    }
+
+    fn comment(&mut self, text: &str) -> fmt::Result {
+        // Only a rest-of-line comment can hold a closing brace. Some readers drop those, so nothing else gets one.
+        if text.contains('}') {
+            self.word(&format!("; {text}"))?;
+            return self.end_line();
+        }
+        // A blank line would end the game for some readers.
+        for (index, line) in
+            format!("{{ {text} }}").lines().filter(|line| !line.trim().is_empty()).enumerate()
+        {
+            if index > 0 {
+                self.end_line()?;
             }
+            unbreakable_pieces(line).into_iter().try_for_each(|piece| self.word(piece))?;
         }
         Ok(())
     }
@@ -116,6 +114,20 @@ impl Writer<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// Joins words into lines that leave room for a mark and a space before them.
+fn fill_lines<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words {
+        match lines.last_mut() {
+            Some(line) if "% ".len() + line.chars().count() + 1 + word.chars().count() < LINE_WIDTH => {
+                line.extend([" ", word]);
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines
 }
 
 /// Splits a line of a comment at its spaces, but not beside a brace, inside a command like `[%clk 0:05:00]`, or

@@ -137,6 +137,18 @@ fn comments_are_wrapped_without_losing_a_word_or_splitting_a_command() {
     assert_eq!(again.line.nodes[0].comments.concat().matches("words").count(), 60);
 }
 
+#[test]
+fn a_long_comment_with_a_closing_brace_keeps_its_commands_and_its_form() {
+    for padding in 0..30 {
+        let words = format!("{} {}", "x".repeat(padding), "a few words [%clk 0:05:00] ".repeat(8));
+        let written = games(format!("1. e4 ; {words} :-}} {words}\ne5 *"))[0].to_string();
+        assert!(written.lines().all(|line| line.chars().count() < 80), "{written}");
+        assert_eq!(written.matches("[%clk 0:05:00]").count(), 16, "{written}");
+        assert_eq!(written.matches(';').count(), 1, "{written}");
+        assert_eq!(games(&written)[0].to_string(), written);
+    }
+}
+
 /// Kasparov - Topalov, Wijk aan Zee 1999, and Morphy's game at the opera, Paris 1858.
 const REAL_GAMES: [&str; 2] = [
     "e4 d6 d4 Nf6 Nc3 g6 Be3 Bg7 Qd2 c6 f3 b5 Nge2 Nbd7 Bh6 Bxh6 Qxh6 Bb7 a3 e5 O-O-O Qe7 Kb1 a6 Nc1 O-O-O Nb3 exd4 \
