@@ -6,7 +6,7 @@ use std::sync::Arc;
 use tabiya_rules::{Game, Position};
 
 use crate::eval::Evaluator;
-use crate::eval::network::{Network, NetworkError};
+use crate::eval::{format::NetworkError, network::Network};
 use crate::platform::{HAS_THREADS, cpu::Cpu};
 use crate::score::Score;
 use crate::search::{Pool, Progress, Report, Request, Worker};
@@ -146,7 +146,7 @@ impl Engine {
 
     /// The evaluation for the side to move, without any search.
     pub fn evaluate(&self, position: &Position) -> Score {
-        let mut evaluator = Evaluator::new(self.network.clone(), Cpu::best());
+        let mut evaluator = Evaluator::new(&self.network, Cpu::best());
         evaluator.reset(position);
         evaluator.evaluate(position)
     }

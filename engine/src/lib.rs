@@ -36,6 +36,7 @@ mod score;
 mod search;
 mod table;
 mod tablebase;
+#[cfg(feature = "training")]
 #[doc(hidden)]
 pub mod training;
 pub mod uci;
@@ -48,7 +49,7 @@ pub use analysis::review::{Judgement, Mark, Phase, Praise, Profile, Review, Ruli
 pub use analysis::session::{Session, SessionError, Study};
 pub use analysis::solver::{Attack, Defence, MAX_MATE_MOVES, Solution, solve};
 pub use engine::{Engine, SettingError};
-pub use eval::{network::NetworkError, wdl::Chances};
+pub use eval::{format::NetworkError, wdl::Chances};
 #[cfg(feature = "tune")]
 #[doc(hidden)]
 pub use params::{TUNABLES, Tunable};

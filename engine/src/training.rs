@@ -1,83 +1,97 @@
-//! What the trainer needs from the engine. It is no part of the public interface.
+//! What the trainer needs from the engine, behind the feature `training`. It is no part of the public interface.
 
+use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use once_cell::sync::Lazy;
 use tabiya_rules::{Game, Move, Position};
 
-pub use crate::eval::head::*;
-pub use crate::eval::inputs::*;
-pub use crate::eval::network::*;
-pub use crate::eval::simd::{Inputs, LANES, QuadWeights};
+pub use crate::eval::format::{NetworkError, version_1, version_2, write as write_weights};
+pub use crate::eval::head::{at_most_one, product, rectify};
+pub use crate::eval::inputs::{Board, InputList, Scene, numbering};
+pub use crate::eval::shape::*;
+pub use crate::eval::simd::{Inputs, LANES, QuadWeights, SparseWeights};
 pub use crate::eval::wdl::EVEN_ODDS_UNITS;
+pub use crate::eval::weights::{Head, Tail, Weights};
 pub use crate::platform::memory::prefetch;
-pub use crate::search::exchange::{gain as exchange_gain, wins_at_least};
+pub use crate::search::exchange::wins_at_least;
 
 use crate::engine::Engine;
-use crate::eval::{Evaluator, simd};
+use crate::eval::format::{self, Contents};
+use crate::eval::network::{Forward, Network};
+use crate::eval::{Evaluator, path::Path, simd};
 use crate::platform::cpu::Cpu;
 use crate::search::{Clock, Limits, Pool};
 
 static CPU: Lazy<Cpu> = Lazy::new(Cpu::best);
 
-/// The engine's kernel for a layer whose inputs are mostly zero.
+/// The engine's kernel for a layer whose inputs are bytes.
 #[inline(always)]
 pub fn sparse_layer<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[i32; LANES]; N] {
     simd::sparse_layer(*CPU, inputs, weights)
 }
 
-/// A head's sparse units.
-#[inline(always)]
-pub fn sparse_units(head: &Head, products: &Products) -> [f32; SPARSE] {
-    head.tail.sparse_units(&bytemuck::cast(sparse_layer(products, &head.sparse)))
-}
-
-/// The weights in a network file, or `None` if it is of an earlier version, with another shape.
-pub fn read_weights(file: &[u8]) -> Result<Option<Box<Weights>>, NetworkError> {
-    let Network::Current(_) = Network::from_bytes(file)? else { return Ok(None) };
-    let mut weights = bytemuck::zeroed_box::<Weights>();
-    bytemuck::bytes_of_mut(&mut *weights).copy_from_slice(&file[file.len() - size_of::<Weights>()..]);
-    Ok(Some(weights))
+/// The weights in a network file, or `None` if it is of version 1, which has another shape.
+pub fn read_weights(file: &[u8]) -> Result<Option<Weights<'_>>, NetworkError> {
+    Ok(match format::read(file)?.0 {
+        Contents::Current(weights) => Some(weights),
+        Contents::Version1(_) => None,
+    })
 }
 
 /// What a network file says about each position, in the search's units.
-pub fn evaluate_with(file: &[u8], positions: &[Position]) -> Result<Vec<i32>, String> {
-    let mut evaluator =
-        Evaluator::new(Network::from_bytes(file).map_err(|error| error.to_string())?, Cpu::best());
+pub fn evaluate_with(file: &[u8], positions: &[Position]) -> Result<Vec<i32>, NetworkError> {
+    let mut evaluator = Evaluator::new(&Network::from_bytes(file)?, Cpu::best());
     let evaluate = |position| {
         evaluator.reset(position);
-        evaluator.network_output(position)
+        evaluator.network_units(position)
     };
     Ok(positions.iter().map(evaluate).collect())
 }
 
+/// A forward pass that reports each position, with its output.
+struct Journal {
+    forward: Box<dyn Forward>,
+    entries: Sender<(Position, i32)>,
+}
+
+impl Forward for Journal {
+    fn units(&mut self, path: &mut Path, position: &Position) -> i32 {
+        let units = self.forward.units(path, position);
+        drop(self.entries.send((position.clone(), units)));
+        units
+    }
+}
+
 /// Tabiya with the embedded network, for playing very quick moves.
-pub struct Student(Engine);
+pub struct Student {
+    engine: Engine,
+    evaluated: Receiver<(Position, i32)>,
+}
 
 impl Student {
     /// Fails only if there is no memory.
     pub fn new() -> Result<Self, String> {
-        let pool = Pool::on_this_thread(&Network::embedded()).ok_or("there is no memory for a search")?;
-        Engine::with_pool(pool, 1).map(Self).map_err(|error| error.to_string())
+        let mut pool = Pool::on_this_thread(&Network::embedded()).ok_or("there is no memory for a search")?;
+        let (entries, evaluated) = channel();
+        pool.for_each(move |worker| {
+            let forward = Evaluator::new(&Network::embedded(), Cpu::best()).forward;
+            worker.evaluator.forward = Box::new(Journal { forward, entries });
+        });
+        Ok(Self { engine: Engine::with_pool(pool, 1).map_err(|error| error.to_string())?, evaluated })
     }
 
     /// Forgets all earlier searches.
     pub fn forget(&mut self) {
-        self.0.clear();
+        self.engine.clear();
     }
 
     /// Searches so many nodes.
     pub fn search(&mut self, game: &Game, nodes: u64) -> Findings {
-        self.0
-            .pool
-            .for_each(move |worker| worker.evaluator.journal = Some(Vec::with_capacity(nodes as usize)));
         // As in a timed game, the proofs then get next to nothing. They evaluate no position.
         let clock = Some(Clock::new(Duration::from_secs(3600), Duration::ZERO));
-        let line = self.0.search(game, Limits { clock, ..Limits::nodes(nodes) }).lines.swap_remove(0);
-        let journal =
-            self.0.pool.for_each(|worker| worker.evaluator.journal.take()).into_iter().flatten().flatten();
-        let evaluated = journal.map(|(position, score)| (position, score.units())).collect();
-        Findings { line: line.moves, score: line.score.units(), evaluated }
+        let line = self.engine.search(game, Limits { clock, ..Limits::nodes(nodes) }).lines.swap_remove(0);
+        Findings { line: line.moves, score: line.score.units(), evaluated: self.evaluated.try_iter().collect() }
     }
 }
 
@@ -87,6 +101,6 @@ pub struct Findings {
     pub line: Vec<Move>,
     /// Its score.
     pub score: i32,
-    /// The positions that were evaluated on the way, with their scores.
+    /// The positions that the network evaluated on the way, with its scores.
     pub evaluated: Vec<(Position, i32)>,
 }

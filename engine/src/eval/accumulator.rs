@@ -1,11 +1,12 @@
-//! The first layer along the search path, updated only when a position is evaluated.
+//! The accumulators: the first layer along the search path, updated only when a position is evaluated.
 
 use bytemuck::Zeroable;
 use tabiya_rules::{Color, Position};
 
-use super::first_layer::{FirstLayer, Rows, combine};
-use super::inputs::{Board, InputList, View};
-use super::network::Row;
+use super::first_layer::{FirstLayer, combine};
+use super::inputs::{Board, InputList, Scene};
+use super::path::Path;
+use super::simd::{Factors, Rows};
 use crate::platform::cpu::Cpu;
 use crate::score::MAX_PLY;
 
@@ -13,138 +14,173 @@ use crate::score::MAX_PLY;
 const LONGEST_CATCH_UP: usize = 4;
 
 #[derive(Clone)]
-struct Frame {
-    rows: [Row; 2],
-    board: Board,
-    views: [View; 2],
+struct Frame<const TILES: usize> {
+    /// In White's view and in Black's.
+    sums: [[Factors; TILES]; 2],
+    scene: Scene,
+    /// If not, only the scene's board is up to date.
     is_computed: bool,
 }
 
-pub(super) struct Accumulators {
-    frames: Box<[Frame]>,
-    top: usize,
-    lists: Box<Lists>,
+/// The sum of the placements on the board that was last seen with a king on one square.
+#[derive(Clone)]
+struct CachedPlacements<const TILES: usize> {
+    sums: [Factors; TILES],
+    board: Board,
 }
 
-#[derive(Default)]
-struct Lists {
+pub(super) struct Accumulators<const TILES: usize> {
+    /// By ply.
+    frames: Box<[Frame<TILES>]>,
+    workshop: Workshop<TILES>,
+}
+
+/// What updating a frame needs besides the weights.
+struct Workshop<const TILES: usize> {
     on: InputList,
     off: InputList,
+    /// By colour and king's square. Each move of a king changes all placements in its view.
+    cache: [Box<[CachedPlacements<TILES>]>; 2],
 }
 
-impl Accumulators {
-    pub(super) fn new() -> Self {
-        let board = Board::new(&Position::start());
-        let frame = Frame { rows: Zeroable::zeroed(), views: View::both(&board), board, is_computed: false };
-        Self { frames: vec![frame; MAX_PLY + 1].into(), top: 0, lists: Box::default() }
+impl<const TILES: usize> Accumulators<TILES> {
+    pub(super) fn new(layer: &FirstLayer<TILES>) -> Self {
+        let scene = Scene::new(Board::new(&Position::start()));
+        let frame = Frame { sums: Zeroable::zeroed(), scene, is_computed: false };
+        let empty = CachedPlacements { sums: layer.bias, board: Board::from_placements(std::iter::empty()) };
+        let cache = Color::ALL.map(|_| vec![empty.clone(); 64].into());
+        let workshop = Workshop { on: InputList::default(), off: InputList::default(), cache };
+        Self { frames: vec![frame; MAX_PLY + 1].into(), workshop }
     }
 
-    pub(super) fn reset(&mut self, root: &Position) {
-        self.top = 0;
-        self.set_top(root);
-    }
-
+    /// White's and Black's sums for the end of the path.
     #[inline(always)]
-    pub(super) fn push(&mut self, position: &Position) {
-        self.top += 1;
-        self.set_top(position);
-    }
-
-    #[inline(always)]
-    fn set_top(&mut self, position: &Position) {
-        let frame = &mut self.frames[self.top];
-        (frame.board, frame.is_computed) = (Board::new(position), false);
-        for color in Color::ALL {
-            frame.views[color] = View::new(color, position.king(color));
-        }
-    }
-
-    #[inline(always)]
-    pub(super) fn pop(&mut self) {
-        self.top -= 1;
-    }
-
-    /// White's and Black's rows for the end of the path.
-    #[inline(always)]
-    pub(super) fn rows(&mut self, cpu: Cpu, layer: &FirstLayer) -> &[Row; 2] {
-        let nearby = self.top.saturating_sub(LONGEST_CATCH_UP)..self.top + 1;
+    pub(super) fn sums(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, path: &mut Path) -> &[[Factors; TILES]; 2] {
+        let top = path.plies;
+        self.make_boards(path);
+        let nearby = top.saturating_sub(LONGEST_CATCH_UP)..top + 1;
         let start = nearby.rev().find(|&ply| self.frames[ply].is_computed).unwrap_or_else(
             #[inline(always)]
             || {
                 // The parent comes first, since its other children will need it too.
-                let parent = self.top.saturating_sub(1);
-                self.frames[parent].rebuild(cpu, layer, &mut self.lists.on, [true; 2]);
+                let parent = top.saturating_sub(1);
+                self.frames[parent].scene.look_again();
+                self.workshop.refresh(cpu, layer, &mut self.frames[parent], [true; 2]);
                 parent
             },
         );
-        for ply in start..self.top {
+        for ply in start..top {
             if let [parent, child, ..] = &mut self.frames[ply..] {
-                child.follow(cpu, layer, parent, &mut self.lists);
+                child.scene.look_again();
+                self.workshop.update(cpu, layer, parent, child);
             }
         }
-        &self.frames[self.top].rows
+        &self.frames[top].sums
+    }
+
+    #[inline(always)]
+    fn make_boards(&mut self, path: &mut Path) {
+        if path.known == 0 {
+            self.frames[0].scene.board = path.root.clone();
+            self.frames[0].is_computed = false;
+            path.known = 1;
+        }
+        while path.known <= path.plies {
+            if let [parent, child, ..] = &mut self.frames[path.known - 1..] {
+                child.scene.board = parent.scene.board.clone();
+                child.scene.board.play(path.moves[path.known - 1]);
+                child.is_computed = false;
+            }
+            path.known += 1;
+        }
     }
 }
 
-impl Frame {
+impl<const TILES: usize> Workshop<TILES> {
+    /// Computes a frame from its parent.
     #[inline(always)]
-    fn follow(&mut self, cpu: Cpu, layer: &FirstLayer, parent: &Self, Lists { on, off }: &mut Lists) {
-        let (views, before) = (self.views, parent.views);
-        let is_new = [views[0].mirrors(before[0]), views[1].mirrors(before[1])];
+    fn update(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, parent: &Frame<TILES>, child: &mut Frame<TILES>) {
+        let (views, before) = (child.scene.views, parent.scene.views);
+        let is_mirrored = [views[0].mirrors(before[0]), views[1].mirrors(before[1])];
         let mover = if views[0] == before[0] { Color::Black } else { Color::White };
-        let rebucketed;
-        let mut bases = parent.rows.each_ref();
-        if views[mover] != before[mover] && !is_new[mover] {
-            rebucketed = parent.in_bucket_of(cpu, layer, on, mover, views[mover]);
+        let mut rebucketed;
+        let mut bases = parent.sums.each_ref();
+        if views[mover] != before[mover] && !is_mirrored[mover] {
+            rebucketed = parent.sums[mover];
+            let board = &parent.scene.board;
+            add(&mut rebucketed, self.placements(cpu, layer, board, &parent.scene, mover), i16::wrapping_sub);
+            add(&mut rebucketed, self.placements(cpu, layer, board, &child.scene, mover), i16::wrapping_add);
             bases[mover] = &rebucketed;
         }
         // Many rows miss the cache, so they start to load as soon as they are known.
-        on.fill_difference(&self.board, &parent.board, views);
-        layer.prefetch(on.as_slice().as_flattened());
-        off.fill_difference(&parent.board, &self.board, views);
-        layer.prefetch(off.as_slice().as_flattened());
+        self.on.fill_difference(&child.scene, &parent.scene, views);
+        layer.prefetch(self.on.as_slice());
+        self.off.fill_difference(&parent.scene, &child.scene, views);
+        layer.prefetch(self.off.as_slice());
         for color in Color::ALL {
-            if !is_new[color] {
-                let (on, off) = (rows_of(layer, on, color.index()), rows_of(layer, off, color.index()));
-                combine(cpu, &mut self.rows[color], bases[color], on, off);
+            if !is_mirrored[color] {
+                let (on, off) = (rows_of(layer, &self.on, color), rows_of(layer, &self.off, color));
+                combine(cpu, &mut child.sums[color], bases[color], on, off);
             }
         }
-        if is_new != [false; 2] {
-            self.rebuild(cpu, layer, on, is_new);
+        child.is_computed = true;
+        if is_mirrored != [false; 2] {
+            self.refresh(cpu, layer, child, is_mirrored);
         }
-        self.is_computed = true;
     }
 
-    /// One side's row, had its king chosen the bucket of `view`. Only the placements depend on that.
+    /// Computes some views of a frame without the help of its parent.
     #[inline(always)]
-    fn in_bucket_of(
-        &self,
-        cpu: Cpu,
-        layer: &FirstLayer,
-        list: &mut InputList,
-        color: Color,
-        view: View,
-    ) -> Row {
-        list.fill_placements(&self.board, [view, self.views[color]]);
-        let (mut row, on, off) = (Row::zeroed(), rows_of(layer, list, 0), rows_of(layer, list, 1));
-        combine(cpu, &mut row, &self.rows[color], on, off);
-        row
-    }
-
-    #[inline(always)]
-    fn rebuild(&mut self, cpu: Cpu, layer: &FirstLayer, on: &mut InputList, is_wanted: [bool; 2]) {
-        on.fill(&self.board, self.views);
+    fn refresh(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, frame: &mut Frame<TILES>, is_wanted: [bool; 2]) {
         for color in Color::ALL {
             if is_wanted[color] {
-                let (on, off) = (rows_of(layer, on, color.index()), std::iter::empty());
-                combine(cpu, &mut self.rows[color], &layer.bias, on, off);
+                frame.sums[color] = *self.placements(cpu, layer, &frame.scene.board, &frame.scene, color);
             }
         }
-        self.is_computed = true;
+        self.on.fill_relations(&frame.scene);
+        for color in Color::ALL {
+            if is_wanted[color] {
+                let placements = frame.sums[color];
+                let on = rows_of(layer, &self.on, color);
+                combine(cpu, &mut frame.sums[color], &placements, on, std::iter::empty());
+            }
+        }
+        frame.is_computed = true;
+    }
+
+    /// The bias and the placements of `board`, in the view that `color` has of `scene`.
+    #[inline(always)]
+    fn placements(
+        &mut self,
+        cpu: Cpu,
+        layer: &FirstLayer<TILES>,
+        board: &Board,
+        scene: &Scene,
+        color: Color,
+    ) -> &[Factors; TILES] {
+        let cached = &mut self.cache[color][scene.kings.squares[color].index()];
+        self.on.fill_placements(board, &cached.board, scene.views[color]);
+        self.off.fill_placements(&cached.board, board, scene.views[color]);
+        let (on, off) = (rows_of(layer, &self.on, color), rows_of(layer, &self.off, color));
+        let before = cached.sums;
+        combine(cpu, &mut cached.sums, &before, on, off);
+        cached.board = board.clone();
+        &cached.sums
     }
 }
 
 #[inline(always)]
-fn rows_of<'a>(layer: &'a FirstLayer, list: &'a InputList, view: usize) -> impl Rows<'a> {
-    layer.rows(list.as_slice().iter().map(move |inputs| inputs[view]))
+fn add<const TILES: usize>(sums: &mut [Factors; TILES], terms: &[Factors; TILES], operation: impl Fn(i16, i16) -> i16) {
+    for (sum, &term) in bytemuck::cast_slice_mut(sums).iter_mut().zip(bytemuck::cast_slice(terms)) {
+        *sum = operation(*sum, term);
+    }
+}
+
+#[inline(always)]
+fn rows_of<'a, const TILES: usize>(
+    layer: &'a FirstLayer<TILES>,
+    list: &'a InputList,
+    color: Color,
+) -> impl Rows<'a, TILES> {
+    list.as_slice().iter().map(move |inputs| layer.row(inputs[color]))
 }

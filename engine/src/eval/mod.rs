@@ -1,101 +1,71 @@
-//! Static evaluation: an efficiently updatable neural network, and rules of its own for a few endings.
+//! Static evaluation: an efficiently updatable neural network (NNUE), and rules of its own for a few endings.
+//!
+//! Imports point one way: `network` → `format`, `accumulator` → `first_layer`, `head` → `weights`, `path` →
+//! `inputs`, `simd` → `shape`.
 
 mod accumulator;
 pub(crate) mod endings;
 mod first_layer;
+pub(crate) mod format;
 pub(crate) mod head;
 pub(crate) mod inputs;
 pub(crate) mod network;
+pub(crate) mod path;
+pub(crate) mod shape;
 pub(crate) mod simd;
 pub(crate) mod wdl;
+pub(crate) mod weights;
 
-use tabiya_rules::Position;
+use tabiya_rules::{Move, Position};
 
 use crate::{platform::cpu::Cpu, score::Score};
-use accumulator::Accumulators;
-use network::{Network, OUTPUT_ONE, version_1};
+use network::{Forward, Network};
+use path::Path;
 
 /// Evaluates the positions along one search path.
 pub(crate) struct Evaluator {
-    network: Network,
-    cpu: Cpu,
-    accumulators: Accumulators,
-    /// While the trainer listens: each position evaluated, with its score.
-    pub(crate) journal: Option<Vec<(Position, Score)>>,
+    path: Path,
+    pub(crate) forward: Box<dyn Forward>,
 }
 
 impl Evaluator {
-    pub(crate) fn new(network: Network, cpu: Cpu) -> Self {
-        Self { accumulators: Accumulators::new(), network, cpu, journal: None }
+    pub(crate) fn new(network: &Network, cpu: Cpu) -> Self {
+        Self { path: Path::new(), forward: network.forward(cpu) }
     }
 
     pub(crate) fn reset(&mut self, root: &Position) {
-        self.accumulators.reset(root);
+        self.path.reset(root);
     }
 
-    /// Follows a move to `position`. A pass needs no call.
+    /// Follows a move. A pass needs no call.
     #[inline(always)]
-    pub(crate) fn push(&mut self, position: &Position) {
-        self.accumulators.push(position);
+    pub(crate) fn push(&mut self, mv: Move) {
+        self.path.push(mv);
     }
 
     #[inline(always)]
     pub(crate) fn pop(&mut self) {
-        self.accumulators.pop();
+        self.path.pop();
     }
 
     /// The evaluation of `position`, which must be the end of the path.
     #[inline(always)]
     pub(crate) fn evaluate(&mut self, position: &Position) -> Score {
-        let units = endings::evaluate(position).unwrap_or_else(|| self.network_units(position));
-        let score = Score::evaluation(units);
-        if let Some(journal) = &mut self.journal {
-            note(journal, position, score);
-        }
-        score
+        Score::evaluation(endings::evaluate(position).unwrap_or_else(|| self.network_units(position)))
     }
 
     #[inline(always)]
-    fn network_units(&mut self, position: &Position) -> i32 {
-        let output = self.network_output(position);
-        match self.network {
-            Network::Current(_) => output,
-            Network::Version1(_) => wdl::units_of(output.saturating_mul(100) / version_1::PAWN_UNITS),
-        }
+    pub(crate) fn network_units(&mut self, position: &Position) -> i32 {
+        self.forward.units(&mut self.path, position)
     }
-
-    #[inline(always)]
-    pub(crate) fn network_output(&mut self, position: &Position) -> i32 {
-        self.cpu.run_wide(
-            #[inline(always)]
-            |cpu| self.forward(cpu, position),
-        )
-    }
-
-    #[inline(always)]
-    fn forward(&mut self, cpu: Cpu, position: &Position) -> i32 {
-        let output = match &self.network {
-            Network::Current(layers) => {
-                let (us, rows) = (position.side_to_move(), self.accumulators.rows(cpu, &layers.first));
-                let products = head::multiply_halves([&rows[us], &rows[!us]]);
-                layers.heads[head::head_index(position.occupied().count())].apply(cpu, &products)
-            }
-            Network::Version1(weights) => weights.output(position),
-        };
-        (output * OUTPUT_ONE as f32) as i32
-    }
-}
-
-#[cold]
-#[inline(never)]
-fn note(journal: &mut Vec<(Position, Score)>, position: &Position, score: Score) {
-    journal.push((position.clone(), score));
 }
 
 #[cfg(test)]
 mod tests {
-    use tabiya_rules::Move;
+    use bytemuck::cast_slice_mut;
 
+    use super::inputs::{Board, InputList, Scene};
+    use super::weights::{Head, Weights};
     use super::*;
 
     const STARTS: [&str; 4] = [
@@ -106,52 +76,86 @@ mod tests {
     ];
 
     /// A trained network has rows of zeros, which would hide a wrong update.
-    fn random_network(rng: &mut fastrand::Rng) -> Network {
-        let mut weights = bytemuck::zeroed_box::<network::Weights>();
-        weights.inputs.iter_mut().flat_map(|row| &mut row.0).for_each(|weight| *weight = rng.i8(-9..=11));
+    fn random_weights(width: usize, rng: &mut fastrand::Rng) -> Weights<'static> {
+        let mut weights = Weights::zeroed(width);
+        rng.fill(cast_slice_mut(weights.inputs.to_mut()));
+        weights.inputs.to_mut().iter_mut().for_each(|weight| *weight = (*weight >> 4) + 2);
+        weights.bias.fill_with(|| rng.i16(-50..50));
         for head in &mut weights.heads {
-            let bytes = bytemuck::bytes_of_mut(head);
-            bytemuck::cast_slice_mut(bytes).fill_with(|| rng.f32() / 16.0);
+            rng.fill(cast_slice_mut(&mut head.sparse));
+            cast_slice_mut(bytemuck::bytes_of_mut(&mut head.tail)).fill_with(|| rng.f32() / 16.0);
         }
-        Network::from_bytes(&weights.to_file()).unwrap()
+        weights
+    }
+
+    /// The network as `docs/network.md` defines it, from scratch and in floats.
+    fn plain_output(weights: &Weights, position: &Position) -> f32 {
+        let (width, mut list) = (weights.width(), InputList::default());
+        list.fill(&Scene::new(Board::new(position)));
+        let mut products = Vec::new();
+        for color in [position.side_to_move(), !position.side_to_move()] {
+            let unit = |unit: usize| {
+                let rows = list.as_slice().iter().map(|inputs| inputs[color] as usize * width);
+                let sum: i32 = rows.map(|row| i32::from(weights.inputs[row + unit])).sum();
+                (sum + i32::from(weights.bias[unit])).clamp(0, 181)
+            };
+            products.extend((0..width / 2).map(|i| unit(i) * unit(width / 2 + i) / 256));
+        }
+        let Head { sparse, tail } = &weights.heads[(position.occupied().count() as usize - 2) / 4];
+        let sparse = tail.sparse_units(&std::array::from_fn(|unit| {
+            (0..width).map(|i| products[i] * i32::from(sparse[i / 4][unit / 16].0[unit % 16][i % 4])).sum()
+        }));
+        let term = |unit: usize| {
+            let from = |(i, value): (usize, &f32)| {
+                value.clamp(0.0, 1.0) * tail.dense[0][i][unit] + value.powi(2).min(1.0) * tail.dense[1][i][unit]
+            };
+            let dense = tail.dense_bias[unit] + sparse.iter().enumerate().map(from).sum::<f32>();
+            dense.max(0.0) * tail.output[unit] + sparse[unit] * tail.shortcut[unit]
+        };
+        400.0 * ((0..32).map(term).sum::<f32>() + tail.output_bias)
     }
 
     #[test]
-    fn lazy_updates_match_a_scalar_rebuild_through_every_kind_of_move() {
+    fn lazy_updates_match_plain_arithmetic_at_every_width_and_through_every_kind_of_move() {
         let mut rng = fastrand::Rng::with_seed(5);
-        let (network, scalar) = (random_network(&mut rng), Cpu::available()[0]);
-        let Network::Current(layers) = &network else { unreachable!() };
-        let (mut fresh, mut played) = (Evaluator::new(network.clone(), scalar), Vec::new());
-        for (cpu, start) in Cpu::available().into_iter().flat_map(|cpu| STARTS.map(|start| (cpu, start))) {
-            let mut evaluator = Evaluator::new(network.clone(), cpu);
-            let mut path: Vec<Position> = vec![start.parse().unwrap()];
-            evaluator.reset(&path[0]);
-            for _ in 0..3000 {
-                let position = path.last().unwrap().clone();
-                if rng.u8(0..3) == 0 {
-                    fresh.reset(&position);
-                    assert_eq!(evaluator.network_output(&position), fresh.network_output(&position));
-                    let [ours, rebuilt] =
-                        [(&mut evaluator, cpu), (&mut fresh, scalar)].map(|(evaluator, cpu)| {
-                            evaluator.accumulators.rows(cpu, &layers.first).map(|row| row.0)
-                        });
-                    assert_eq!(ours, rebuilt, "{position}");
-                }
-                let moves = position.legal_moves();
-                let special = rng.choice(moves.iter().filter(|mv| !mv.is_normal()).collect::<Vec<_>>());
-                let mv = special.copied().filter(|_| rng.u8(0..3) == 0).or(rng.choice(moves));
-                if let Some(mv) = mv.filter(|_| path.len() == 1 || rng.usize(..40) > 14 + path.len() / 2) {
-                    path.push(position.play_unchecked(mv));
-                    evaluator.push(path.last().unwrap());
-                    played.push(mv);
-                } else {
-                    evaluator.pop();
-                    path.pop();
-                }
+        let mut played = Vec::new();
+        for width in shape::WIDTHS {
+            let weights = random_weights(width, &mut rng);
+            let network = Network::from_bytes(&format::write(&weights)).unwrap();
+            for start in STARTS {
+                played.extend(wander(&network, &weights, start.parse().unwrap(), &mut rng));
             }
         }
         let kinds: [fn(Move) -> bool; 3] =
             [Move::is_castling, Move::is_en_passant, |mv| mv.promotion().is_some()];
         assert!(kinds.iter().all(|is_kind| played.iter().filter(|&&mv| is_kind(mv)).count() >= 5));
+    }
+
+    /// Goes up and down a random tree with every instruction set, and returns the moves that it played.
+    fn wander(network: &Network, weights: &Weights, start: Position, rng: &mut fastrand::Rng) -> Vec<Move> {
+        let mut evaluators: Vec<_> =
+            Cpu::available().into_iter().map(|cpu| Evaluator::new(network, cpu)).collect();
+        evaluators.iter_mut().for_each(|evaluator| evaluator.reset(&start));
+        let (mut path, mut played) = (vec![start], Vec::new());
+        for _ in 0..2000 {
+            let position = path.last().unwrap().clone();
+            if rng.u8(0..3) == 0 {
+                let outputs: Vec<_> = evaluators.iter_mut().map(|each| each.network_units(&position)).collect();
+                assert!(outputs.iter().all(|&output| output == outputs[0]), "{position}");
+                assert!((outputs[0] as f32 - plain_output(weights, &position)).abs() < 1.5, "{position}");
+            }
+            let moves = position.legal_moves();
+            let special = rng.choice(moves.iter().filter(|mv| !mv.is_normal()).collect::<Vec<_>>());
+            let mv = special.copied().filter(|_| rng.u8(0..3) == 0).or(rng.choice(moves));
+            if let Some(mv) = mv.filter(|_| path.len() == 1 || rng.usize(..40) > 14 + path.len() / 2) {
+                path.push(position.play_unchecked(mv));
+                evaluators.iter_mut().for_each(|evaluator| evaluator.push(mv));
+                played.push(mv);
+            } else {
+                evaluators.iter_mut().for_each(Evaluator::pop);
+                path.pop();
+            }
+        }
+        played
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
 use tabiya::training::wins_at_least;
-use tabiya_rules::{Bitboard, Color, MoveSet, Piece, Position, Square};
+use tabiya_rules::{Bitboard, Color, MoveSet, Piece, Position, Role, Square};
 
 const MAGIC: [u8; 8] = *b"TABIYADT";
 const VERSION: u32 = 1;
@@ -32,15 +32,14 @@ pub struct Sample {
 impl Sample {
     pub fn new(position: &Position, centipawns: i16) -> Self {
         let us = position.side_to_move();
-        let occupied: Bitboard =
-            position.occupied().into_iter().map(|square| square.relative_to(us)).collect();
-        let mut pieces = [0; 16];
-        let in_order = occupied.into_iter().filter_map(|square| position.piece_at(square.relative_to(us)));
-        for (slot, piece) in in_order.enumerate() {
-            let color = if piece.color() == us { Color::White } else { Color::Black };
-            pieces[slot / 2] |= (Piece::new(color, piece.role()) as u8) << (slot % 2 * 4);
+        let Bitboard(occupied) = position.occupied();
+        let occupied = if us == Color::White { occupied } else { occupied.swap_bytes() };
+        let mut nibbles = 0;
+        for (slot, square) in Bitboard(occupied).into_iter().enumerate() {
+            let piece = position.piece_at(square.relative_to(us)).map_or(0, Piece::index);
+            nibbles |= ((piece ^ us.index()) as u128) << (4 * slot);
         }
-        Self { occupied: occupied.0, pieces, centipawns }
+        Self { occupied, pieces: u128::to_le_bytes(nibbles), centipawns }
     }
 
     /// The output that the network should give.
@@ -50,6 +49,11 @@ impl Sample {
 
     pub fn piece_count(&self) -> u32 {
         self.occupied.count_ones()
+    }
+
+    pub fn king(&self, color: Color) -> Square {
+        let king = Piece::new(color, Role::King);
+        self.placements().find(|&(_, piece)| piece == king).map_or(Square::A1, |(square, _)| square)
     }
 
     pub fn placements(&self) -> impl Iterator<Item = (Square, Piece)> {

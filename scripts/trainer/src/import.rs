@@ -32,26 +32,34 @@ pub fn run(options: &Options) -> Result<()> {
     std::fs::create_dir_all(&options.data)
         .with_context(|| format!("cannot create {}", options.data.display()))?;
     let (mut samples, mut games, mut total) = (Vec::new(), 0, 0);
-    for path in &options.games {
-        let unreadable = || format!("cannot read {}", path.display());
-        for entry in Reader::new(File::open(path).with_context(unreadable)?) {
-            match entry.with_context(unreadable)? {
-                Entry::Game(record) => {
-                    let new = label(&record, f32::from(options.result_share) / 100.0);
-                    (games, total) = (games + u32::from(!new.is_empty()), total + new.len());
-                    samples.extend(new);
-                }
-                Entry::Faulty(fault) => eprintln!("{}: skipped {fault}", path.display()),
-                _ => {}
-            }
-            if samples.len() >= options.shard_size {
-                add_shard(&options.data, std::mem::take(&mut games), &std::mem::take(&mut samples))?;
-            }
+    for_each_game(&options.games, |record| {
+        let new = label(record, f32::from(options.result_share) / 100.0);
+        games += u32::from(!new.is_empty());
+        total += new.len();
+        samples.extend(new);
+        if samples.len() >= options.shard_size {
+            add_shard(&options.data, std::mem::take(&mut games), &std::mem::take(&mut samples))?;
         }
-    }
+        Ok(())
+    })?;
     ensure!(total > 0, "found no finished game with scores such as {{+0.31/12}} in its comments");
     add_shard(&options.data, games, &samples)?;
     eprintln!("{total} positions");
+    Ok(())
+}
+
+/// Visits the games of PGN files, and reports those that cannot be read.
+pub fn for_each_game(paths: &[PathBuf], mut visit: impl FnMut(&Record) -> Result<()>) -> Result<()> {
+    for path in paths {
+        let unreadable = || format!("cannot read {}", path.display());
+        for entry in Reader::new(File::open(path).with_context(unreadable)?) {
+            match entry.with_context(unreadable)? {
+                Entry::Game(record) => visit(&record)?,
+                Entry::Faulty(fault) => eprintln!("{}: skipped {fault}", path.display()),
+                _ => {}
+            }
+        }
+    }
     Ok(())
 }
 

@@ -2,9 +2,11 @@
 
 mod data;
 mod import;
+mod knob;
 mod label;
 mod progress;
 mod train;
+mod yardstick;
 
 use clap::Parser;
 
@@ -15,6 +17,8 @@ enum Command {
     Label(label::Options),
     /// Store the positions of Tabiya's own games, scored by its search and by their results.
     Import(import::Options),
+    /// Store quiet positions of real games, with the teacher's scores, to measure networks on.
+    Yardstick(yardstick::Options),
     /// Train a network on labelled positions.
     Train(train::Options),
     /// Make a network file of a checkpoint.
@@ -25,6 +29,7 @@ fn main() -> anyhow::Result<()> {
     match Command::parse() {
         Command::Label(options) => label::run(&options),
         Command::Import(options) => import::run(&options),
+        Command::Yardstick(options) => yardstick::run(&options),
         Command::Train(options) => train::run(&options),
         Command::Convert(options) => train::convert::run(&options),
     }

@@ -1,6 +1,6 @@
 //! The part of a position that the network sees, and the links between its pieces.
 
-use tabiya_rules::{Bitboard, Color, Piece, Position, Role, Square, attacks};
+use tabiya_rules::{Bitboard, Color, Move, Piece, Position, Role, Square, attacks};
 
 /// Pieces on squares, with no side to move and no rights.
 #[derive(Clone)]
@@ -28,6 +28,59 @@ impl Board {
             straight_sliders: position.straight_sliders(),
             kings: position.by_role(Role::King),
         }
+    }
+
+    /// Makes a legal move.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, mv: Move) {
+        let piece = self.piece(mv.from());
+        self.clear(mv.from());
+        if mv.is_castling() {
+            let (king_to, rook_to) = mv.castling_destinations();
+            self.clear(mv.to());
+            self.put(Piece::new(piece.color(), Role::Rook), rook_to);
+            self.put(piece, king_to);
+        } else {
+            self.clear(mv.capture_square());
+            self.put(mv.promotion().map_or(piece, |role| Piece::new(piece.color(), role)), mv.to());
+        }
+    }
+
+    #[inline(always)]
+    fn clear(&mut self, square: Square) {
+        self.squares[square] = None;
+        let [white, black] = &mut self.by_color;
+        let sliders = [&mut self.diagonal_sliders, &mut self.straight_sliders];
+        for squares in [white, black, &mut self.pawns, &mut self.knights, &mut self.kings].into_iter().chain(sliders) {
+            *squares &= !square.bitboard();
+        }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, piece: Piece, square: Square) {
+        let (role, here_if) = (piece.role(), |is_so: bool| Bitboard(u64::from(is_so) << square.index()));
+        self.squares[square] = Some(piece);
+        self.by_color[0] |= here_if(piece.color() == Color::White);
+        self.by_color[1] |= here_if(piece.color() == Color::Black);
+        self.pawns |= here_if(role == Role::Pawn);
+        self.knights |= here_if(role == Role::Knight);
+        self.diagonal_sliders |= here_if(matches!(role, Role::Bishop | Role::Queen));
+        self.straight_sliders |= here_if(matches!(role, Role::Rook | Role::Queen));
+        self.kings |= here_if(role == Role::King);
+    }
+
+    /// One side's pieces of one role.
+    #[inline(always)]
+    pub(super) fn pieces(&self, color: Color, role: Role) -> Bitboard {
+        self.by_color[color]
+            & match role {
+                Role::Pawn => self.pawns,
+                Role::Knight => self.knights,
+                Role::Bishop => self.diagonal_sliders & !self.straight_sliders,
+                Role::Rook => self.straight_sliders & !self.diagonal_sliders,
+                Role::Queen => self.diagonal_sliders & self.straight_sliders,
+                Role::King => self.kings,
+            }
     }
 
     /// A board of at most 32 pieces.

@@ -1,18 +1,49 @@
 //! Listing the inputs that are on, and those that a move switches on and off.
 
-use tabiya_rules::{Bitboard, Square, attacks};
+use tabiya_rules::{Bitboard, Color, Square, attacks};
 
-use super::numbering::Couple;
-use super::{Board, View};
+use super::board::Board;
+use super::kings::KingFacts;
+use super::numbering::{Couple, Input, View};
 
-/// A piece has a placement, and at most 16 links and 17 pairs, which it shares.
-const CAPACITY: usize = (32 + 32 * 33_usize / 2).next_power_of_two();
+/// A piece has a placement, a pawn two kings, and each at most 16 links and 17 pairs, which it shares.
+/// The kings can be attacked in 64 ways.
+const CAPACITY: usize = (3 * 32 + 32 * 33_usize / 2 + 64).next_power_of_two();
 /// So many of a piece's partners are written whether they exist or not, which spares a mispredicted branch.
 const USUAL_PARTNERS: usize = 4;
 
+/// A board, with all that the inputs are read from.
+#[derive(Clone)]
+pub struct Scene {
+    pub(crate) board: Board,
+    pub(crate) views: [View; 2],
+    pub(crate) kings: KingFacts,
+}
+
+impl Scene {
+    /// Looks at a board from both sides.
+    #[inline(always)]
+    pub fn new(board: Board) -> Self {
+        let kings = KingFacts::new(&board);
+        Self { views: views(&kings), kings, board }
+    }
+
+    /// Follows a change to `board`.
+    #[inline(always)]
+    pub(crate) fn look_again(&mut self) {
+        self.kings = KingFacts::new(&self.board);
+        self.views = views(&self.kings);
+    }
+}
+
+#[inline(always)]
+fn views(kings: &KingFacts) -> [View; 2] {
+    [View::new(Color::White, kings.squares[0]), View::new(Color::Black, kings.squares[1])]
+}
+
 /// Inputs, each as two views see it.
 pub struct InputList {
-    inputs: [[u16; 2]; CAPACITY],
+    inputs: [[Input; 2]; CAPACITY],
     length: usize,
     couples: [Couple; CAPACITY],
 }
@@ -24,55 +55,99 @@ impl Default for InputList {
 }
 
 impl InputList {
-    /// Lists every input that is on for `board`.
+    /// Lists every input that is on, in White's view and in Black's.
     #[inline(always)]
-    pub fn fill(&mut self, board: &Board, views: [View; 2]) {
+    pub fn fill(&mut self, scene: &Scene) {
+        self.fill_relations(scene);
+        self.add_placements(&scene.board, scene.board.occupied(), scene.views);
+    }
+
+    /// Lists all but the placements.
+    #[inline(always)]
+    pub(crate) fn fill_relations(&mut self, scene: &Scene) {
         let mut couples = Couples { list: &mut self.couples, length: 0 };
-        couples.add_all(board);
+        couples.add_all(&scene.board);
         let count = couples.length;
-        self.number(board, board.occupied(), count, views);
+        self.length = 0;
+        self.add_couples(&scene.board, count, scene.views);
+        self.add_king_facts(scene, [scene.kings.passers; 2], scene.kings.attacks);
     }
 
-    /// Lists the placements alone.
+    /// Lists the placements that `board` has and `other` lacks.
     #[inline(always)]
-    pub(crate) fn fill_placements(&mut self, board: &Board, views: [View; 2]) {
-        self.number(board, board.occupied(), 0, views);
+    pub(crate) fn fill_placements(&mut self, board: &Board, other: &Board, view: View) {
+        self.length = 0;
+        self.add_placements(board, board.differences(other) & board.occupied(), [view; 2]);
     }
 
-    /// Lists the inputs that are on for `board` but not for `other`: those of the pieces that `other` lacks,
-    /// and the links that its pieces would block.
+    /// Lists the inputs that are on for `scene` but not for `other`: those of the pieces that `other` lacks,
+    /// the links that its pieces would block, and what differs around the kings.
     #[inline(always)]
-    pub(crate) fn fill_difference(&mut self, board: &Board, other: &Board, views: [View; 2]) {
-        let changed = board.differences(other);
+    pub(crate) fn fill_difference(&mut self, scene: &Scene, other: &Scene, views: [View; 2]) {
+        let board = &scene.board;
+        let changed = board.differences(&other.board);
         let mut couples = Couples { list: &mut self.couples, length: 0 };
         couples.add_those_of(board, changed & board.occupied());
         couples.add_those_across(board, changed & !board.occupied(), !changed);
         let count = couples.length;
-        self.number(board, changed & board.occupied(), count, views);
+        self.length = 0;
+        self.add_placements(board, changed & board.occupied(), views);
+        self.add_couples(board, count, views);
+        let (passers, attacks) = scene.kings.not_in(&other.kings, changed);
+        self.add_king_facts(scene, passers, attacks);
     }
 
     #[inline(always)]
-    fn number(&mut self, board: &Board, placements: Bitboard, couples: usize, [first, second]: [View; 2]) {
-        let mut length = 0;
-        for square in placements {
-            let piece = board.piece(square);
-            self.inputs[length % CAPACITY] =
-                [first.placement(piece, square), second.placement(piece, square)];
-            length += 1;
+    fn add_placements(&mut self, board: &Board, squares: Bitboard, views: [View; 2]) {
+        for square in squares {
+            self.push(views, |view| view.placement(board.piece(square), square));
         }
-        for &couple in &self.couples[..couples] {
-            let pieces = couple.pieces(board);
-            self.inputs[length % CAPACITY] = [first.couple(couple, pieces), second.couple(couple, pieces)];
-            length += 1;
+    }
+
+    /// Numbers the first `count` of `self.couples`.
+    #[inline(always)]
+    fn add_couples(&mut self, board: &Board, count: usize, views: [View; 2]) {
+        for index in 0..count {
+            let couple = self.couples[index % CAPACITY];
+            self.push(views, |view| view.couple(couple, couple.pieces(board)));
         }
-        self.length = length;
+    }
+
+    /// Adds some of the passed pawns and attacks, by the king that they concern.
+    #[inline(always)]
+    fn add_king_facts(&mut self, scene: &Scene, passers: [Bitboard; 2], attacks: [u64; 2]) {
+        for (color, pawn) in each_of(passers.map(|pawns| pawns.0)) {
+            let pawn = Square::ALL[pawn];
+            let (owner, king) = (scene.board.piece(pawn).color(), scene.kings.squares[color]);
+            self.push(scene.views, |view| view.passer((owner, pawn), (color, king)));
+        }
+        for (color, bit) in each_of(attacks) {
+            self.push(scene.views, |view| view.king_attack(scene.views[color], KingFacts::attack(bit)));
+        }
+    }
+
+    #[inline(always)]
+    fn push(&mut self, [first, second]: [View; 2], number: impl Fn(View) -> Input) {
+        self.inputs[self.length % CAPACITY] = [number(first), number(second)];
+        self.length += 1;
     }
 
     /// The inputs listed.
     #[inline(always)]
-    pub fn as_slice(&self) -> &[[u16; 2]] {
+    pub fn as_slice(&self) -> &[[Input; 2]] {
         &self.inputs[..self.length]
     }
+}
+
+/// The bits of White's set and of Black's, in one loop, so that only one exit can be mispredicted.
+#[inline(always)]
+fn each_of([white, black]: [u64; 2]) -> impl Iterator<Item = (Color, usize)> {
+    let mut bits = u128::from(white) | u128::from(black) << 64;
+    std::iter::from_fn(move || {
+        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
+        bits &= bits - 1;
+        Some((Color::ALL[bit / 64], bit % 64))
+    })
 }
 
 struct Couples<'a> {
@@ -140,10 +215,10 @@ impl Couples<'_> {
 mod tests {
     use std::collections::HashMap;
 
-    use tabiya_rules::{Color, Piece, Position, Role};
+    use tabiya_rules::{Piece, Position, Role};
 
     use super::*;
-    use crate::eval::inputs::INPUTS;
+    use crate::eval::inputs::numbering::COUPLES;
 
     /// The couples of a position, straight from their definition.
     fn couples(position: &Position) -> Vec<[(Square, Piece); 2]> {
@@ -171,12 +246,13 @@ mod tests {
             for couple @ [(a, on_a), (b, on_b)] in couples(&position) {
                 let are_pawns = on_a.role() == Role::Pawn && on_b.role() == Role::Pawn;
                 let input = view.couple(Couple::new(are_pawns, b, a as u32), [on_b, on_a]);
-                assert!((7680..INPUTS).contains(&input.into()));
+                assert!(COUPLES.contains(&(input as usize)));
                 assert_eq!(*meanings.entry(input).or_insert(couple), couple);
                 expected.push(input);
             }
-            list.fill(&Board::new(&position), [view; 2]);
+            list.fill(&Scene { views: [view; 2], ..Scene::new(Board::new(&position)) });
             let mut listed: Vec<_> = list.as_slice().iter().map(|inputs| inputs[0]).collect();
+            listed.retain(|&input| (input as usize) < COUPLES.end);
             listed.sort_unstable();
             expected.sort_unstable();
             assert_eq!(listed, expected, "{position}");

@@ -1,9 +1,11 @@
-//! The network's inputs: where the pieces stand, which of them attack or defend which, and the pairs of pawns.
+//! The network's inputs: where the pieces stand, which of them attack or defend which, the pairs of pawns, and the
+//! passed pawns and attacks that concern each king.
 
 mod board;
 mod changes;
-mod numbering;
+mod kings;
+pub mod numbering;
 
 pub use board::Board;
-pub use changes::InputList;
-pub use numbering::{INPUTS, KING_BUCKETS, View, families};
+pub use changes::{InputList, Scene};
+pub use numbering::INPUTS;

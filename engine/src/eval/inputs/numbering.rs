@@ -4,18 +4,28 @@ use std::ops::Range;
 
 use tabiya_rules::{Color, File, Piece, Role, Square};
 
-use super::Board;
+use super::board::Board;
+use super::kings::Attack;
 
-/// How many sets of piece-square weights the place of the viewer's own king chooses between.
-pub const KING_BUCKETS: usize = 10;
-const PLACEMENTS: usize = 12 * 64 * KING_BUCKETS;
-/// All inputs. Their numbers fit in sixteen bits.
-pub const INPUTS: usize = 64_048;
-const _: () = assert!(first_inputs().1 == INPUTS);
+/// The number of a row of weights.
+pub type Input = u32;
 
-/// The king's bucket, by rank and by file from a to d. They are finest where kings mostly stand.
-const BUCKETS: [[u8; 4]; 8] =
-    [[0, 1, 2, 3], [4, 4, 5, 5], [6, 6, 7, 7], [8; 4], [9; 4], [9; 4], [9; 4], [9; 4]];
+/// The squares that a king has on one wing. Each has its own weights for the placements of all other pieces.
+pub const KING_BUCKETS: usize = 32;
+
+// The kinds of input, in the order of their numbers.
+/// Any piece but the viewer's king: by piece, square and king bucket.
+pub const PLACEMENTS: Range<usize> = 0..11 * 64 * KING_BUCKETS;
+/// The viewer's king, by square.
+pub const OWN_KING: Range<usize> = PLACEMENTS.end..PLACEMENTS.end + 64;
+/// Links and pairs of pawns: by geometry, the two pieces, and edge.
+pub const COUPLES: Range<usize> = OWN_KING.end..OWN_KING.end + first_inputs().1;
+/// A passed pawn and a king: by whose each is, the pawn's rank, the king's, and the files between them.
+pub const PASSERS: Range<usize> = COUPLES.end..COUPLES.end + 2 * 2 * 6 * 8 * 8;
+/// An attack on a square beside a king: by whose king it is, the attacker's role, the square, and the king's bucket.
+pub const KING_ATTACKS: Range<usize> = PASSERS.end..PASSERS.end + 2 * 4 * 8 * KING_BUCKETS;
+/// All inputs.
+pub const INPUTS: usize = KING_ATTACKS.end;
 
 /// One side's way of looking at the board: from its own back rank, with its king on files a to d.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -27,17 +37,11 @@ pub struct View {
 }
 
 impl View {
-    /// White's view and Black's.
-    #[inline(always)]
-    pub fn both(board: &Board) -> [Self; 2] {
-        [Self::new(Color::White, board.king(Color::White)), Self::new(Color::Black, board.king(Color::Black))]
-    }
-
     #[inline(always)]
     pub(crate) fn new(color: Color, king: Square) -> Self {
         let flip = 56 * color as u8 + if king.file() >= File::E { 7 } else { 0 };
-        let seen = usize::from(king as u8 ^ flip);
-        Self { color, flip, bucket: BUCKETS[seen / 8 % 8][seen % 4] }
+        let seen = king as u8 ^ flip;
+        Self { color, flip, bucket: seen / 8 * 4 + seen % 4 }
     }
 
     /// Whether one side's two views have the king on different wings, and so have no input in common.
@@ -56,19 +60,47 @@ impl View {
         piece.index() ^ self.color.index()
     }
 
+    #[inline(always)]
+    fn is_theirs(self, color: Color) -> usize {
+        color.index() ^ self.color.index()
+    }
+
     /// The input for a piece on a square.
     #[inline(always)]
-    pub(crate) fn placement(self, piece: Piece, square: Square) -> u16 {
-        ((self.piece(piece) * 64 + self.square(square)) * KING_BUCKETS) as u16 + u16::from(self.bucket)
+    pub(super) fn placement(self, piece: Piece, square: Square) -> Input {
+        const KING: usize = Piece::WhiteKing.index();
+        let (piece, square) = (self.piece(piece), self.square(square));
+        let in_bucket = (piece.min(KING) * 64 + square) * KING_BUCKETS + usize::from(self.bucket);
+        (if piece == KING { OWN_KING.start + square } else { in_bucket }) as Input
     }
 
     /// The input for the two pieces on the squares of `couple`.
     #[inline(always)]
-    pub(super) fn couple(self, couple: Couple, pieces: [Piece; 2]) -> u16 {
+    pub(super) fn couple(self, couple: Couple, pieces: [Piece; 2]) -> Input {
         let edge = EDGES[usize::from(couple.0 ^ (u16::from(self.flip) * 65)) % EDGES.len()];
         let first =
             FIRST_INPUTS[usize::from(edge >> EDGE_BITS) % 8][self.piece(pieces[0])][self.piece(pieces[1])];
-        first + edge % (1 << EDGE_BITS)
+        COUPLES.start as Input + Input::from(first + edge % (1 << EDGE_BITS))
+    }
+
+    /// The input for a passed pawn and a king, each with its colour.
+    #[inline(always)]
+    pub(super) fn passer(self, (owner, pawn): (Color, Square), (color, king): (Color, Square)) -> Input {
+        let sides = 2 * self.is_theirs(owner) + self.is_theirs(color);
+        let rank = |square: Square| square.rank().relative_to(owner).index();
+        let files = pawn.file().index().abs_diff(king.file().index());
+        (PASSERS.start + ((sides * 6 + rank(pawn) - 1) * 8 + rank(king)) * 8 + files) as Input
+    }
+
+    /// The input for an attack near the king whose own view is `defender`.
+    #[inline(always)]
+    pub(super) fn king_attack(self, defender: Self, attack: Attack) -> Input {
+        let turned = |step: usize, flip: u8| if defender.flip & flip == 0 { step } else { 2 - step };
+        let place = 3 * turned(attack.rank_step, 56) + turned(attack.file_step, 7);
+        // The king's own square is the fifth of the nine.
+        let neighbour = place - usize::from(place > 4);
+        let family = (self.is_theirs(defender.color) * 4 + attack.attacker) * 8 + neighbour;
+        (KING_ATTACKS.start + family * KING_BUCKETS + usize::from(defender.bucket)) as Input
     }
 }
 
@@ -133,7 +165,7 @@ const EDGE_BITS: u16 = 9;
 /// By [`Couple`].
 static EDGES: [u16; 2 * 64 * 64] = edges().0;
 const EDGE_COUNTS: [u16; 4] = edges().1;
-/// By an edge's high bits and its two pieces: the input of edge 0.
+/// By an edge's high bits and its two pieces: the couple of edge 0.
 static FIRST_INPUTS: [[[u16; 16]; 16]; 8] = first_inputs().0;
 
 const fn edges() -> ([u16; 2 * 64 * 64], [u16; 4]) {
@@ -153,7 +185,7 @@ const fn edges() -> ([u16; 2 * 64 * 64], [u16; 4]) {
 }
 
 const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
-    let (mut table, mut next, mut case) = ([[[0; 16]; 16]; 8], PLACEMENTS as u16, 0);
+    let (mut table, mut next, mut case) = ([[[0; 16]; 16]; 8], 0, 0);
     while case < 4 * 12 * 12 {
         let (geometry, low, high) = (case / 144, case / 12 % 12, case % 12);
         if Geometry::ALL[geometry].suits(Piece::ALL[low], Piece::ALL[high]) {
@@ -168,10 +200,12 @@ const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
 
 /// All inputs, in runs that mean nearly the same: one placement in each king bucket, or one couple on each edge.
 pub fn families() -> Vec<Range<usize>> {
-    let couples = FIRST_INPUTS.iter().step_by(2).flatten().flatten().map(|&first| usize::from(first));
-    let starts: Vec<_> = (0..PLACEMENTS)
-        .step_by(KING_BUCKETS)
-        .chain(couples.filter(|&first| first > 0))
+    let couples = FIRST_INPUTS.iter().step_by(2).flatten().flatten().filter(|&&first| first > 0);
+    let starts: Vec<_> = (PLACEMENTS.step_by(KING_BUCKETS))
+        .chain([OWN_KING.start, COUPLES.start])
+        .chain(couples.map(|&first| COUPLES.start + usize::from(first)))
+        .chain(PASSERS.step_by(8 * 8))
+        .chain(KING_ATTACKS.step_by(KING_BUCKETS))
         .chain([INPUTS])
         .collect();
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()

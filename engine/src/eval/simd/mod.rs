@@ -1,6 +1,7 @@
 //! The layers of the head, once for each instruction set. All give exactly the same result.
 #![allow(unsafe_code)]
 
+mod layout;
 #[cfg(target_arch = "aarch64")]
 mod neon;
 #[cfg(target_feature = "simd128")]
@@ -10,71 +11,54 @@ mod x86;
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable, cast, cast_slice};
+use bytemuck::{Zeroable, cast, cast_slice};
 
-use super::head::{DENSE, Products, SPARSE};
+use super::shape::SPARSE;
 use crate::platform::cpu::{Cpu, Level};
-
-/// Units that are computed together: one AVX-512 register of sums.
-pub const LANES: usize = 16;
-
-/// What four neighbouring inputs add to each of sixteen units.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct QuadWeights(pub [[i8; 4]; LANES]);
-
-/// Sixty-four inputs of at most 127, so that no pair of products can overflow sixteen bits.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct Inputs(pub [u8; 64]);
-
-/// The weighted sums of a layer's inputs. Both layers of a head have as many units.
-pub type Sums = [i32; SPARSE];
-
-/// What two 16-bit inputs add to each unit.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub(super) struct PairWeights(pub [[i16; 2]; DENSE]);
-
-const QUADS: usize = size_of::<Products>() / 4;
-/// Quads that may share a 16-bit sum.
-#[cfg(target_arch = "x86_64")]
-const GROUP: usize = 4;
+use layout::for_each_live_quad;
+pub(super) use layout::{Factors, PackedWeights, PairWeights, Rows};
+pub use layout::{Inputs, LANES, QUADS, QuadWeights, SparseWeights, Sums};
 
 /// The weights of the layer that reads the products, as each instruction set wants them.
 #[derive(Zeroable)]
-pub(super) struct ProductWeights {
-    quads: [[QuadWeights; SPARSE / LANES]; QUADS],
-    /// By group: whether its weights are so small that no products can overflow such a sum.
+pub(super) struct ProductWeights<const TILES: usize> {
+    quads: [[SparseWeights; QUADS]; TILES],
+    /// By group of quads: whether its weights are so small that no products can overflow a 16-bit sum.
     #[cfg(target_arch = "x86_64")]
-    is_light: [bool; QUADS / GROUP],
+    is_light: [[bool; QUADS / x86::GROUP]; TILES],
     /// WebAssembly cannot multiply bytes.
     #[cfg(target_feature = "simd128")]
-    pairs: [PairWeights; 2 * QUADS],
+    pairs: [[PairWeights; 2 * QUADS]; TILES],
 }
 
-impl ProductWeights {
-    pub(super) fn new(quads: &[[QuadWeights; SPARSE / LANES]; QUADS]) -> Self {
+impl<const TILES: usize> ProductWeights<TILES> {
+    pub(super) fn new(quads: &[SparseWeights]) -> Self {
+        let blocks = quads.as_chunks::<QUADS>().0;
         Self {
-            quads: *quads,
+            quads: from_fn(|block| blocks[block]),
             #[cfg(target_arch = "x86_64")]
-            is_light: from_fn(|group| x86::is_light(&quads.as_chunks().0[group])),
+            is_light: from_fn(|block| from_fn(|group| x86::is_light(&blocks[block].as_chunks().0[group]))),
             #[cfg(target_feature = "simd128")]
-            pairs: from_fn(|pair| wasm::widen(&quads[pair / 2], pair % 2)),
+            pairs: from_fn(|block| from_fn(|pair| wasm::widen(&blocks[block][pair / 2], pair % 2))),
         }
     }
 }
 
 /// The weighted sums of the products.
 #[inline(always)]
-pub(super) fn product_layer(cpu: Cpu, products: &Products, weights: &ProductWeights) -> Sums {
+pub(super) fn product_layer<const TILES: usize>(
+    cpu: Cpu,
+    products: &[Inputs; TILES],
+    weights: &ProductWeights<TILES>,
+) -> Sums {
+    let quads = weights.quads.as_flattened();
     match cpu.level() {
         #[cfg(target_arch = "x86_64")]
         // SAFETY: a `Cpu` holds only a level that was detected.
-        Level::Avx2 => unsafe { x86::products_avx2(products, weights) },
+        Level::Avx2 => unsafe { x86::products_avx2(products, quads, weights.is_light.as_flattened()) },
         #[cfg(target_feature = "simd128")]
         Level::Simd128 => wasm::products(products, &weights.pairs),
-        _ => cast(sparse_layer(cpu, products, &weights.quads)),
+        _ => cast(sparse_layer(cpu, products, quads)),
     }
 }
 
@@ -129,25 +113,6 @@ pub(crate) fn sparse_layer<const N: usize>(
     }
 }
 
-/// Visits each quad that is not zero, with its weights. `live` gives a bit for each such quad of a block.
-#[inline(always)]
-fn for_each_live_quad<W>(
-    inputs: &[Inputs],
-    weights: &[W],
-    live: impl Fn(&Inputs) -> u16,
-    mut visit: impl FnMut(i32, &W),
-) {
-    for (inputs, weights) in inputs.chunks(4).zip(weights.chunks(64)) {
-        let mut mask = inputs.iter().rev().fold(0, |mask, block| mask << 16 | u64::from(live(block)));
-        let quads: &[i32] = cast_slice(inputs);
-        while mask != 0 {
-            let index = mask.trailing_zeros() as usize;
-            mask &= mask - 1;
-            visit(quads[index], &weights[index]);
-        }
-    }
-}
-
 #[inline(never)]
 fn scalar<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[i32; LANES]; N] {
     let live =
@@ -171,16 +136,16 @@ mod tests {
         let mut rng = fastrand::Rng::with_seed(6);
         // Eight weights of 32 are the most that a 16-bit sum can take.
         for range in [-128..=127, -40..=40, 32..=32, 31..=33, -33..=-32, -128..=-128] {
-            let quads =
+            let quads: [SparseWeights; 6 * QUADS] =
                 from_fn(|_| from_fn(|_| QuadWeights(from_fn(|_| from_fn(|_| rng.i8(range.clone()))))));
             for least in [-127, 0, 127] {
-                let products: Products = from_fn(|_| Inputs(from_fn(|_| rng.i8(least..).max(0) as u8)));
+                let products: [_; 6] = from_fn(|_| Inputs(from_fn(|_| rng.i8(least..).max(0) as u8)));
                 let weights = ProductWeights::new(&quads);
                 let term = |unit: usize, i: usize| {
-                    let weight = weights.quads[i / 4][unit / LANES].0[unit % LANES][i % 4];
+                    let weight = quads[i / 4][unit / LANES].0[unit % LANES][i % 4];
                     i32::from(products[i / 64].0[i % 64]) * i32::from(weight)
                 };
-                let expected: Sums = from_fn(|unit| (0..4 * QUADS).map(|i| term(unit, i)).sum());
+                let expected: Sums = from_fn(|unit| (0..4 * quads.len()).map(|i| term(unit, i)).sum());
                 for cpu in Cpu::available() {
                     assert_eq!(product_layer(cpu, &products, &weights), expected, "{cpu:?} {range:?}");
                 }

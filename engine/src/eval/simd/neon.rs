@@ -4,7 +4,7 @@ use std::arch::aarch64::*;
 
 use bytemuck::cast;
 
-use super::{Inputs, LANES, QuadWeights, for_each_live_quad};
+use super::layout::{Inputs, LANES, QuadWeights, for_each_live_quad};
 
 #[inline]
 #[target_feature(enable = "neon")]

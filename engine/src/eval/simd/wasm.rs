@@ -6,18 +6,16 @@ use std::hint::black_box;
 
 use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
 
-use super::{LANES, PairWeights, QUADS, QuadWeights, Sums};
-use crate::eval::first_layer::Rows;
-use crate::eval::head::{Products, SPARSE};
-use crate::eval::network::{ACTIVATION_ONE, HIDDEN, Row};
+use super::layout::{Factors, Inputs, LANES, PairWeights, QUADS, Rows, SparseWeights, Sums};
+use crate::eval::shape::{ACTIVATION_ONE, HALF_TILE, SPARSE};
 
-/// The vectors of a packed row whose two sums stay in registers on any host.
+/// The vectors of a tile's packed weights. Their two sums stay in registers on any host.
 const BLOCK: usize = 4;
 
 type Block = [v128; BLOCK];
 
 /// The weights of a quad's first or second `half`.
-pub(super) fn widen(quad: &[QuadWeights; SPARSE / LANES], half: usize) -> PairWeights {
+pub(super) fn widen(quad: &SparseWeights, half: usize) -> PairWeights {
     PairWeights(from_fn(|unit| from_fn(|i| quad[unit / LANES].0[unit % LANES][2 * half + i].into())))
 }
 
@@ -51,11 +49,12 @@ fn add_pairs<const N: usize>(
 
 /// Skips the pairs of zeros, which are over a quarter.
 #[inline(always)]
-pub(super) fn products(products: &Products, weights: &[PairWeights; 2 * QUADS]) -> Sums {
+pub(super) fn products(products: &[Inputs], weights: &[[PairWeights; 2 * QUADS]]) -> Sums {
     let mut sums = Zeroable::zeroed();
-    for (view, weights) in cast_ref::<_, [[v128; 8]; 2]>(products).iter().zip(weights.as_chunks::<64>().0) {
-        let (mut wide, mut live) = ([<[v128; 2]>::zeroed(); 8], 0);
-        for (i, &bytes) in view.iter().enumerate() {
+    for (block, weights) in products.iter().zip(weights) {
+        let mut wide = [<[v128; 2]>::zeroed(); BLOCK];
+        let mut live = 0;
+        for (i, &bytes) in cast_ref::<_, Block>(block).iter().enumerate() {
             wide[i] = [u16x8_extend_low_u8x16(bytes), u16x8_extend_high_u8x16(bytes)];
             live |= u64::from(i16x8_bitmask(i16x8_gt(bytes, i16x8_splat(0)))) << (8 * i);
         }
@@ -72,46 +71,43 @@ pub(super) fn pairs(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> S
 }
 
 #[inline(always)]
-pub(in crate::eval) fn combine<'a>(
-    result: &mut Row,
-    base: &Row,
-    add: impl Rows<'a>,
-    subtract: impl Rows<'a>,
+pub(in crate::eval) fn combine<'a, const TILES: usize>(
+    result: &mut [Factors; TILES],
+    base: &[Factors; TILES],
+    add: impl Rows<'a, TILES>,
+    subtract: impl Rows<'a, TILES>,
     excess: i16,
 ) {
-    const BLOCKS: usize = HIDDEN / 16 / BLOCK;
-    type Half = [Block; BLOCKS];
-    let ([lower, upper], base) = (cast_mut::<_, [Half; 2]>(result), cast_ref::<_, [Half; 2]>(base));
-    for block in 0..BLOCKS {
+    for tile in 0..TILES {
         let [mut words, mut highs] = [[i16x8_splat(0); BLOCK]; 2];
         for row in add.clone() {
-            for (i, &word) in cast_ref::<_, Half>(row)[block].iter().enumerate() {
-                (words[i], highs[i]) = (i16x8_add(words[i], word), i16x8_add(highs[i], i16x8_shr(word, 8)));
+            for (i, &word) in cast_ref::<_, Block>(&row[tile]).iter().enumerate() {
+                words[i] = i16x8_add(words[i], word);
+                highs[i] = i16x8_add(highs[i], i16x8_shr(word, 8));
             }
         }
         for row in subtract.clone() {
-            for (i, &word) in cast_ref::<_, Half>(row)[block].iter().enumerate() {
-                (words[i], highs[i]) = (i16x8_sub(words[i], word), i16x8_sub(highs[i], i16x8_shr(word, 8)));
+            for (i, &word) in cast_ref::<_, Block>(&row[tile]).iter().enumerate() {
+                words[i] = i16x8_sub(words[i], word);
+                highs[i] = i16x8_sub(highs[i], i16x8_shr(word, 8));
             }
         }
+        let [first, second] = cast_mut::<_, [Block; 2]>(&mut result[tile]);
+        let base = cast_ref::<_, [Block; 2]>(&base[tile]);
         for i in 0..BLOCK {
             let lows = i16x8_sub(words[i], i16x8_add(i16x8_shl(highs[i], 8), i16x8_splat(excess)));
-            lower[block][i] = i16x8_add(base[0][block][i], lows);
-            upper[block][i] = i16x8_add(base[1][block][i], highs[i]);
+            first[i] = i16x8_add(base[0][i], lows);
+            second[i] = i16x8_add(base[1][i], highs[i]);
         }
     }
 }
 
 #[inline(always)]
-pub(crate) fn multiply_halves(rows: [&Row; 2]) -> Products {
+pub(in crate::eval) fn multiply_tile(factors: &Factors, products: &mut [u8; HALF_TILE]) {
     let clip = |units| i16x8_min(i16x8_max(units, i16x8_splat(0)), i16x8_splat(ACTIVATION_ONE));
-    let mut products = Products::zeroed();
-    for (products, row) in cast_mut::<_, [[v128; HIDDEN / 32]; 2]>(&mut products).iter_mut().zip(rows) {
-        let [low, high] = cast_ref::<_, [[v128; HIDDEN / 16]; 2]>(row);
-        let product = |i: usize| u16x8_shr(i16x8_mul(clip(low[i]), clip(high[i])), 8);
-        for (i, bytes) in products.iter_mut().enumerate() {
-            *bytes = u8x16_narrow_i16x8(product(2 * i), product(2 * i + 1));
-        }
+    let [first, second] = cast_ref::<_, [Block; 2]>(factors);
+    let product = |i: usize| u16x8_shr(i16x8_mul(clip(first[i]), clip(second[i])), 8);
+    for (i, bytes) in products.as_chunks_mut::<16>().0.iter_mut().enumerate() {
+        *bytes = cast(u8x16_narrow_i16x8(product(2 * i), product(2 * i + 1)));
     }
-    products
 }

@@ -4,11 +4,14 @@ use std::arch::x86_64::*;
 
 use bytemuck::{cast, cast_slice};
 
-use super::{GROUP, Inputs, LANES, PairWeights, ProductWeights, QuadWeights, Sums, for_each_live_quad};
-use crate::eval::head::{Products, SPARSE};
+use super::layout::{Inputs, LANES, PairWeights, QuadWeights, SparseWeights, Sums, for_each_live_quad};
+use crate::eval::shape::SPARSE;
+
+/// Quads that may share a 16-bit sum.
+pub(super) const GROUP: usize = 4;
 
 /// Each 16-bit sum takes two weights of each quad. Those of either sign must leave room for the greatest products.
-pub(super) fn is_light(group: &[[QuadWeights; SPARSE / LANES]; GROUP]) -> bool {
+pub(super) fn is_light(group: &[SparseWeights; GROUP]) -> bool {
     (0..2 * SPARSE).all(|sum| {
         let weights = group.iter().flat_map(|quad| cast_slice::<_, [i8; 2]>(quad)[sum]).map(i32::from);
         [1, -1].into_iter().all(|sign| {
@@ -20,9 +23,9 @@ pub(super) fn is_light(group: &[[QuadWeights; SPARSE / LANES]; GROUP]) -> bool {
 /// Nine quads in ten are live, so none is skipped. A light group is widened once, instead of for each quad.
 #[inline]
 #[target_feature(enable = "avx2")]
-pub(super) fn products_avx2(products: &Products, weights: &ProductWeights) -> Sums {
+pub(super) fn products_avx2(products: &[Inputs], weights: &[SparseWeights], is_light: &[bool]) -> Sums {
     let mut sums = [_mm256_setzero_si256(); 4];
-    let mut add = |quads: &[i32], weights: &[[QuadWeights; SPARSE / LANES]]| {
+    let mut add = |quads: &[i32], weights: &[SparseWeights]| {
         let mut narrow = [_mm256_setzero_si256(); 4];
         for (&quad, &weights) in quads.iter().zip(weights) {
             for (sum, weights) in narrow.iter_mut().zip(cast::<_, [__m256i; 4]>(weights)) {
@@ -33,8 +36,8 @@ pub(super) fn products_avx2(products: &Products, weights: &ProductWeights) -> Su
             *sum = _mm256_add_epi32(*sum, _mm256_madd_epi16(narrow, _mm256_set1_epi16(1)));
         }
     };
-    let groups = cast_slice::<_, [i32; GROUP]>(products).iter().zip(weights.quads.as_chunks::<GROUP>().0);
-    for ((quads, weights), &is_light) in groups.zip(&weights.is_light) {
+    let groups = cast_slice::<_, [i32; GROUP]>(products).iter().zip(weights.as_chunks::<GROUP>().0);
+    for ((quads, weights), &is_light) in groups.zip(is_light) {
         if is_light {
             add(quads, weights);
         } else {
@@ -90,7 +93,7 @@ pub(super) fn avx2<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N
 }
 
 /// Up to so many blocks, multiplying the zeros is quicker than finding them.
-const DENSE_BLOCKS: usize = 4;
+const DENSE_BLOCKS: usize = 6;
 /// Sums that are kept apart, so that no multiplication waits for the last.
 const CHAINS: usize = 4;
 /// Blocks whose live quads are listed at a time.

@@ -32,6 +32,7 @@ impl Drop for Finisher {
 
 impl Pool {
     /// One worker on the caller's own thread and stack, for searches too short to be worth waking another.
+    #[cfg(feature = "training")]
     pub(crate) fn on_this_thread(network: &Network) -> Option<Self> {
         Some(Self(vec![Resident::Here(Worker::new(network, Cpu::best())?)]))
     }

@@ -38,7 +38,7 @@ impl Worker {
         let learnt = LargeBox::zeroed()?;
         Some(Self {
             learnt,
-            evaluator: Evaluator::new(network.clone(), cpu),
+            evaluator: Evaluator::new(network, cpu),
             variations: Variations::new(),
             last_scores: [None; 2],
             cpu,
@@ -51,7 +51,7 @@ impl Worker {
     }
 
     pub(crate) fn set_network(&mut self, network: &Network) {
-        self.evaluator = Evaluator::new(network.clone(), self.cpu);
+        self.evaluator = Evaluator::new(network, self.cpu);
     }
 }
 
@@ -141,7 +141,7 @@ impl<'a> Searcher<'a> {
             self.table.prefetch(key::of(position));
         }
         self.learnt.corrections.prefetch(position, self.stack.last_moves(ply + 1));
-        self.evaluator.push(position);
+        self.evaluator.push(played.mv);
         self.history.push(position, false);
     }
 

@@ -7,16 +7,12 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use anyhow::{Context, Result};
 use fastrand::Rng;
 
-use super::direct::{TeacherNetwork, labeller};
-use super::play_games;
+use super::direct::School;
 use crate::data::Sample;
 
-const BLOCK: usize = 100_000;
+const BLOCK: usize = 1_500_000;
 /// How many blocks may be labelled ahead of their use.
-const BACKLOG: usize = 16;
-/// The held-out games are the same in every run, so that losses can be compared.
-const HELD_OUT_SEED: u64 = u64::MAX;
-const HELD_OUT_SIZE: usize = 300_000;
+const BACKLOG: usize = 1;
 
 type Blocks = Receiver<Result<Vec<Sample>>>;
 
@@ -28,15 +24,8 @@ pub struct Feed {
 }
 
 impl Feed {
-    /// Also adds a set of the teacher's games to `held_out`.
-    pub fn start(
-        teacher: &Path,
-        trees_percent: u8,
-        seed: u64,
-        held_out: &mut Vec<Vec<Sample>>,
-    ) -> Result<Self> {
-        let (network, mut rng) = (Arc::new(TeacherNetwork::load(teacher)?), Rng::with_seed(seed));
-        held_out.push(play_games(&mut *labeller(&network, false)?, HELD_OUT_SEED, HELD_OUT_SIZE)?.0);
+    pub fn start(teacher: &Path, trees_percent: u8, seed: u64) -> Result<Self> {
+        let (network, mut rng) = (Arc::new(School::open(teacher)?), Rng::with_seed(seed));
         let sources = [(false, 100 - trees_percent), (true, trees_percent)].map(|(from_trees, percent)| {
             let threads = (rayon::current_num_threads() * usize::from(percent)).div_ceil(100);
             let (sender, receiver) = sync_channel(BACKLOG);
@@ -59,12 +48,12 @@ impl Feed {
 
 /// Labels until nobody listens.
 fn label(
-    network: &TeacherNetwork,
+    network: &School,
     from_trees: bool,
     mut rng: Rng,
     sender: &SyncSender<Result<Vec<Sample>>>,
 ) -> Result<()> {
-    let mut labeller = labeller(network, from_trees)?;
-    while sender.send(Ok(play_games(&mut *labeller, rng.u64(..), BLOCK)?.0)).is_ok() {}
+    let mut labeller = network.labeller(from_trees)?;
+    while sender.send(Ok(labeller.label(&mut rng, BLOCK)?.samples)).is_ok() {}
     Ok(())
 }

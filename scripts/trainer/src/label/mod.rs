@@ -14,20 +14,36 @@ use tabiya_rules::Position;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
-use direct::TeacherNetwork;
+use direct::School;
+pub use direct::TeacherNetwork;
 pub use feed::Feed;
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
 const STALLED_PLIES: u32 = 30;
 
 trait Labeller {
-    /// Forgets whatever would make a game depend on earlier ones.
-    fn forget(&mut self) -> Result<()> {
-        Ok(())
-    }
+    /// Plays whole games for about `size` samples. They depend on nothing but `rng`.
+    fn label(&mut self, rng: &mut Rng, size: usize) -> Result<Block>;
+}
 
-    /// Plays one game, and appends its samples.
-    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()>;
+/// The samples of some games.
+#[derive(Default)]
+struct Block {
+    samples: Vec<Sample>,
+    games: u32,
+}
+
+impl Block {
+    /// Has `play` add the samples of one game after another.
+    fn of_games(size: usize, mut play: impl FnMut(&mut Vec<Sample>) -> Result<()>) -> Result<Self> {
+        let mut block = Self::default();
+        while block.samples.len() < size {
+            let before = block.samples.len();
+            play(&mut block.samples)?;
+            block.games += u32::from(block.samples.len() > before);
+        }
+        Ok(block)
+    }
 }
 
 #[derive(clap::Args)]
@@ -73,15 +89,14 @@ pub fn run(options: &Options) -> Result<()> {
     let progress = Progress::new((options.shards - missing.len() as u64) * size, options.shards * size);
     let queue = Mutex::new(missing.into_iter());
     let next_shard = || queue.lock().expect("no worker panics with the lock").next();
-    let network = options.teacher_network.as_deref().map(TeacherNetwork::load).transpose()?;
+    let school = options.teacher_network.as_deref().map(School::open).transpose()?;
     let work = || -> Result<()> {
-        let mut labeller: Box<dyn Labeller> = match &network {
-            Some(network) => direct::labeller(network, options.trees)?,
+        let mut labeller: Box<dyn Labeller> = match &school {
+            Some(school) => school.labeller(options.trees)?,
             None => Box::new(uci::Players::start(&options.teacher, options.lines, options.depth)?),
         };
         while let Some(number) = next_shard() {
-            labeller.forget()?;
-            let (samples, games) = play_games(&mut *labeller, number, options.shard_size)?;
+            let Block { samples, games } = labeller.label(&mut Rng::with_seed(number), options.shard_size)?;
             data::write_shard(&data::shard_path(&options.data, number), games, &samples)?;
             progress.advance(size);
             progress.note(&format!("shard {number} has {games} games"));
@@ -92,17 +107,6 @@ pub fn run(options: &Options) -> Result<()> {
         let workers: Vec<_> = (0..options.jobs).map(|_| scope.spawn(work)).collect();
         workers.into_iter().try_for_each(|worker| worker.join().expect("workers do not panic"))
     })
-}
-
-/// At least `size` samples, and the number of their games.
-fn play_games(labeller: &mut dyn Labeller, seed: u64, size: usize) -> Result<(Vec<Sample>, u32)> {
-    let (mut rng, mut samples, mut games) = (Rng::with_seed(seed), Vec::new(), 0);
-    while samples.len() < size {
-        let before = samples.len();
-        labeller.play(&mut rng, &mut samples)?;
-        games += u32::from(samples.len() > before);
-    }
-    Ok((samples, games))
 }
 
 fn is_over(position: &Position) -> bool {

@@ -1,9 +1,8 @@
 //! The AdamW optimiser: in full for the heads, and with less state for the first layer's many rows.
 
 use bytemuck::{Pod, Zeroable};
+use tabiya::training::TILE;
 use wide::f32x16;
-
-use super::tile::WIDTH;
 
 const MEAN_DECAY: f32 = 0.9;
 const SQUARE_DECAY: f32 = 0.995;
@@ -30,7 +29,7 @@ impl Step {
 /// `N` weights with their running moments.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
-pub struct Parameters<const N: usize>([[f32; N]; 3]);
+pub struct Parameters<const N: usize>(pub [[f32; N]; 3]);
 
 impl<const N: usize> Parameters<N> {
     pub fn values(&self) -> &[f32; N] {
@@ -59,26 +58,43 @@ impl<const N: usize> Parameters<N> {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub struct LearningRow {
-    square: f32,
+    pub square: f32,
     /// How far `square` has come from its start at zero.
-    filled: f32,
-    means: [u16; WIDTH],
-    pub values: [f32; WIDTH],
+    pub filled: f32,
+    pub means: [u16; TILE],
+    pub values: [f32; TILE],
 }
 
 impl LearningRow {
     /// The units' gradients must be of one scale.
     #[inline(always)]
-    pub fn update(&mut self, gradients: &[f32; WIDTH], step: Step, limit: f32) {
+    pub fn update(&mut self, gradients: &[f32; TILE], step: Step, limit: f32) {
         let vectors = gradients.as_chunks().0.iter().map(|&chunk| f32x16::new(chunk));
         let square = vectors.fold(f32x16::ZERO, |sum, vector| vector.mul_add(vector, sum)).reduce_add();
-        self.square += (1.0 - SQUARE_DECAY) * (square / WIDTH as f32 - self.square);
+        self.square += (1.0 - SQUARE_DECAY) * (square / TILE as f32 - self.square);
         self.filled += (1.0 - SQUARE_DECAY) * (1.0 - self.filled);
-        let weight = (1.0 - MEAN_DECAY) * (self.square / self.filled + RARE_SQUARE).sqrt().recip();
+        let md = crate::knob!("MOM", MEAN_DECAY);
+        let weight = (1.0 - md) * (self.square / self.filled + crate::knob!("RARE", RARE_SQUARE)).sqrt().recip();
         let kept = 1.0 - step.rate * step.decay;
         for (i, gradient) in gradients.iter().enumerate() {
-            let mean = MEAN_DECAY * f32::from_bits(u32::from(self.means[i]) << 16)
+            let mean = md * f32::from_bits(u32::from(self.means[i]) << 16)
                 + (weight * gradient + GRADIENT_FLOOR);
+            self.means[i] = (mean.to_bits() >> 16) as u16;
+            self.values[i] = within(self.values[i] * kept - step.rate * mean, limit);
+        }
+    }
+}
+
+impl LearningRow {
+    #[inline(always)]
+    pub fn update_full(&mut self, squares: &mut [f32; TILE], gradients: &[f32; TILE], step: Step, limit: f32) {
+        self.filled += (1.0 - SQUARE_DECAY) * (1.0 - self.filled);
+        let (rare, f) = (crate::knob!("RARE", RARE_SQUARE), self.filled.recip());
+        let kept = 1.0 - step.rate * step.decay;
+        for (i, gradient) in gradients.iter().enumerate() {
+            squares[i] += (1.0 - SQUARE_DECAY) * (gradient * gradient + 1e-10 - squares[i]);
+            let weight = (1.0 - MEAN_DECAY) / (squares[i] * f + rare).sqrt();
+            let mean = MEAN_DECAY * f32::from_bits(u32::from(self.means[i]) << 16) + (weight * gradient + GRADIENT_FLOOR);
             self.means[i] = (mean.to_bits() >> 16) as u16;
             self.values[i] = within(self.values[i] * kept - step.rate * mean, limit);
         }

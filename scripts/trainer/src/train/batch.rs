@@ -1,23 +1,26 @@
 //! A batch of samples, decoded into the lists that the first layer's two passes read.
 
 use rayon::prelude::*;
-use tabiya::training::{Board, INPUTS, InputList, View, head_index};
+use tabiya::training::numbering::{INPUTS, Input};
+use tabiya::training::{Board, InputList, Scene, head_index};
 
 use crate::data::Sample;
 
 /// A sample's place in a batch has sixteen bits.
-pub const BATCH: usize = 16_384;
+pub const BATCH: usize = 65_536;
 const PART: usize = 2048;
 
 #[derive(Default)]
 pub struct Batch {
     /// By the number of pieces, so that each head's are together, and loops over their inputs are predicted.
     samples: Vec<Sample>,
-    parts: Vec<Lists<[u16; 2]>>,
+    parts: Vec<Lists<[Input; 2]>>,
     /// Whether each sample is learnt from.
     is_kept: Vec<bool>,
     /// For the mover's view and the opponent's, by input: the samples kept that have it on.
     users: [Lists<u16>; 2],
+    /// The inputs that have any users.
+    used: Vec<usize>,
 }
 
 /// Lists, stored end to end.
@@ -51,7 +54,7 @@ impl Batch {
     }
 
     /// Each sample's inputs, as the mover and the opponent see them.
-    pub fn inputs(&self) -> impl Iterator<Item = &[[u16; 2]]> + Clone {
+    pub fn inputs(&self) -> impl Iterator<Item = &[[Input; 2]]> + Clone {
         self.parts.iter().flat_map(Lists::iter)
     }
 
@@ -74,6 +77,12 @@ impl Batch {
         let (kept, mut users): (Vec<_>, _) = (samples.collect(), [Lists::default(), Lists::default()]);
         users.par_iter_mut().enumerate().for_each(|(side, users)| invert(&kept, side, users));
         self.users = users;
+        self.used = (0..INPUTS).filter(|&input| self.users(input).iter().any(|users| !users.is_empty())).collect();
+    }
+
+    /// The inputs that the samples kept have on, in order.
+    pub fn used(&self) -> &[usize] {
+        &self.used
     }
 
     /// The samples kept that have this input on: in the mover's view, and in the opponent's.
@@ -84,24 +93,34 @@ impl Batch {
 }
 
 #[inline(never)]
-fn list_inputs(samples: &[Sample], lists: &mut Lists<[u16; 2]>) {
+fn list_inputs(samples: &[Sample], lists: &mut Lists<[Input; 2]>) {
     let mut list = InputList::default();
     lists.items.clear();
     lists.starts = vec![0];
     for sample in samples {
-        let board = Board::from_placements(sample.placements());
-        list.fill(&board, View::both(&board));
+        list.fill(&Scene::new(Board::from_placements(sample.placements())));
+        let mask = crate::knob!("WITHOUT", 0) as u32;
+        if mask == 0 {
         lists.items.extend_from_slice(list.as_slice());
+        } else {
+            use tabiya::training::numbering::*;
+            const C: [u32; 32] = [0,1,2,3,4,4,6,6,8,8,10,10,12,12,12,12,16,16,16,16,16,16,16,16,16,16,16,16,16,16,16,16];
+            for pair in list.as_slice() {
+                let i = pair[0] as usize;
+                if mask & 1 > 0 && PASSERS.contains(&i) || mask & 2 > 0 && KING_ATTACKS.contains(&i) { continue }
+                lists.items.push(pair.map(|i| if mask & 4 > 0 && PLACEMENTS.contains(&(i as usize)) { i / 32 * 32 + C[i as usize % 32] } else { i }));
+            }
+        }
         lists.starts.push(lists.items.len() as u32);
     }
 }
 
 /// A counting sort, in which each input's cursor runs from the end of its list down to the start.
 #[inline(never)]
-fn invert(samples: &[(&[[u16; 2]], u16)], side: usize, users: &mut Lists<u16>) {
+fn invert(samples: &[(&[[Input; 2]], u16)], side: usize, users: &mut Lists<u16>) {
     let (mut starts, mut total) = (vec![0; INPUTS + 1], 0);
     for (inputs, _) in samples {
-        inputs.iter().for_each(|input| starts[usize::from(input[side])] += 1);
+        inputs.iter().for_each(|input| starts[input[side] as usize] += 1);
     }
     for start in &mut starts {
         total += *start;
@@ -110,7 +129,7 @@ fn invert(samples: &[(&[[u16; 2]], u16)], side: usize, users: &mut Lists<u16>) {
     let mut items = vec![0; total as usize];
     for &(inputs, sample) in samples.iter().rev() {
         for input in inputs {
-            let cursor = &mut starts[usize::from(input[side])];
+            let cursor = &mut starts[input[side] as usize];
             *cursor -= 1;
             items[*cursor as usize] = sample;
         }

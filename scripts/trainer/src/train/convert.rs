@@ -1,109 +1,27 @@
 //! Turning a checkpoint of any version into a network file.
 
-use std::array::from_fn;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use bytemuck::{Pod, Zeroable};
-use tabiya::training::version_1::{ACTIVATION_ONE, HIDDEN, READINGS, WEIGHT_ONE, Weights};
-use tabiya::training::{HEADS, KING_BUCKETS};
+use tabiya::training::write_weights;
 
-use super::model::{CHECKPOINT_MAGIC, Model};
+use super::checkpoint::{self, Checkpoint};
 use crate::data::write_atomically;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// The checkpoint to read.
-    checkpoint: PathBuf,
+    pub checkpoint: PathBuf,
     /// The network file to write.
     #[arg(long)]
-    output: PathBuf,
+    pub output: PathBuf,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let name = options.checkpoint.display();
-    let file = std::fs::read(&options.checkpoint).with_context(|| format!("cannot read {name}"))?;
-    let network =
-        match file.strip_prefix(CHECKPOINT_MAGIC).and_then(|rest| rest.strip_prefix(&1u32.to_le_bytes())) {
-            Some(body) => {
-                from_version_1(body).with_context(|| format!("{name} is damaged: its size is wrong"))?
-            }
-            None => Model::from_checkpoint(&options.checkpoint)?.weights().to_file(),
-        };
+    let read = || checkpoint::read(&std::fs::read(&options.checkpoint)?);
+    let network = match read().with_context(|| format!("cannot read {}", options.checkpoint.display()))? {
+        Checkpoint::Trainable(mut model) => write_weights(&model.weights()),
+        Checkpoint::Version1 { network } => network,
+    };
     write_atomically(&options.output, &[&network])
-}
-
-const TILE: usize = 128;
-/// Weights, followed by their two moments.
-type WithMoments<T> = [T; 3];
-
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Version1 {
-    steps: u64,
-    output_bias: [f32; HEADS],
-    heads: [WithMoments<[[f32; 32]; 2 * READINGS + 2]>; HEADS],
-    tiles: [Tile; HIDDEN / TILE],
-}
-
-/// A slice of the hidden layer.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
-struct Tile {
-    shared: [WithMoments<[f32; TILE]>; 12 * 64],
-    inputs: [[WithMoments<[f32; TILE]>; 12 * 64]; KING_BUCKETS],
-    bias: WithMoments<[f32; TILE]>,
-    readings: [WithMoments<[f32; TILE]>; HEADS * 2 * READINGS],
-}
-
-fn from_version_1(body: &[u8]) -> Option<Vec<u8>> {
-    let mut old = (body.len() == size_of::<Version1>()).then(bytemuck::zeroed_box::<Version1>)?;
-    bytemuck::bytes_of_mut(&mut *old).copy_from_slice(body);
-    let round = |value: f32, one: i16| (value * f32::from(one)).round_ties_even();
-    let tile = |unit: usize| &old.tiles[unit / TILE];
-
-    let mut weights = bytemuck::zeroed_box::<Weights>();
-    for (bucket, rows) in weights.inputs.iter_mut().enumerate() {
-        for (input, row) in rows.iter_mut().enumerate() {
-            let weight =
-                |i: usize| tile(i).shared[input][0][i % TILE] + tile(i).inputs[bucket][input][0][i % TILE];
-            *row = from_fn(|i| round(weight(i), ACTIVATION_ONE).max(-127.0) as i8);
-        }
-    }
-    weights.hidden_bias = from_fn(|i| round(tile(i).bias[0][i % TILE], ACTIVATION_ONE) as i16);
-    for (index, row) in weights.readings.as_flattened_mut().as_flattened_mut().iter_mut().enumerate() {
-        *row = from_fn(|i| round(tile(i).readings[index][0][i % TILE], WEIGHT_ONE) as i16);
-    }
-    (weights.heads, weights.output_bias) = (old.heads.map(|head| head[0]), old.output_bias);
-    Some(weights.to_file())
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// The offsets are those of the released trainer's layout.
-    #[test]
-    fn a_version_1_checkpoint_becomes_its_network() {
-        let (heads, tile_rows) = (8 * 3 * 10 * 32, 11 * 768 + 1 + 64);
-        let mut floats = vec![0f32; 8 + heads + 6 * tile_rows * 3 * 128];
-        let weight =
-            |tile: usize, row: usize, unit: usize| 8 + heads + (tile * tile_rows + row) * 3 * 128 + unit;
-        floats[..8].fill(0.25);
-        floats[weight(1, 70, 2)] = 0.25;
-        floats[weight(1, 3 * 768 + 70, 2)] = -0.5;
-        let folder = tempfile::tempdir().unwrap();
-        let options = Options { checkpoint: folder.path().join("old"), output: folder.path().join("new") };
-        let file = [&b"TABIYACK\x01\0\0\0"[..], &[0; 8], bytemuck::cast_slice(&floats)].concat();
-        std::fs::write(&options.checkpoint, &file).unwrap();
-
-        run(&options).unwrap();
-        let network = std::fs::read(&options.output).unwrap();
-        let in_bucket = |bucket: usize| network[64 + (bucket * 768 + 70) * 768 + 130] as i8;
-        assert_eq!([in_bucket(1), in_bucket(2)], [40, -40]);
-        assert_eq!(tabiya::training::evaluate_with(&network, &[Default::default()]), Ok(vec![100]));
-
-        std::fs::write(&options.checkpoint, &file[..file.len() - 4]).unwrap();
-        assert!(run(&options).unwrap_err().to_string().contains("damaged"));
-    }
 }

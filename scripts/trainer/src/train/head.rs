@@ -2,15 +2,18 @@
 
 use std::array::from_fn;
 
-use bytemuck::{Pod, Zeroable, cast_mut, cast_ref};
+use bytemuck::{Zeroable, cast_mut, cast_ref};
 use fastrand::Rng;
-use tabiya::training::{DENSE, HIDDEN, Head, LANES, PRODUCT_ONE, Products, SPARSE, SPARSE_WEIGHT_ONE, Tail};
+use tabiya::training::{
+    DENSE, Head, Inputs, LANES, PRODUCT_ONE, SPARSE, SPARSE_WEIGHT_ONE, SparseWeights, TILE, Tail,
+};
 use wide::f32x16;
 
 use super::adam::{Parameters, Step, to_byte};
 use super::tail::{activate, dense_units};
+use super::tile::unit_in_file;
 
-const TAIL_WEIGHTS: usize = size_of::<Tail>() / size_of::<f32>();
+pub const TAIL_WEIGHTS: usize = size_of::<Tail>() / size_of::<f32>();
 const TAIL_LIMIT: f32 = 8.0;
 const SPARSE_LIMIT: f32 = i8::MAX as f32 / SPARSE_WEIGHT_ONE;
 /// Every sample has a say in these few weights, so they can learn faster than the rest.
@@ -23,30 +26,36 @@ const INITIAL_BIAS: f32 = 0.2;
 /// A dense unit with less effect on the output is dead.
 const LEAST_SWAY: f32 = 0.01;
 const TWIN_SPREAD: f32 = 0.15;
-const VECTORS: usize = HIDDEN / LANES;
+const VECTORS: usize = TILE / LANES;
+const QUADS: usize = TILE / 4;
 
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C)]
+/// What one tile's products add to each sparse unit: those of the mover's view, then those of the opponent's.
+pub type SparseTile = [Parameters<TILE>; SPARSE];
+
+#[derive(Clone)]
 pub struct LearningHead {
-    /// By sparse unit.
-    sparse: [Parameters<HIDDEN>; SPARSE],
-    tail: Parameters<TAIL_WEIGHTS>,
+    pub sparse: Vec<SparseTile>,
+    pub tail: Parameters<TAIL_WEIGHTS>,
 }
 
-#[derive(Clone, Copy, Zeroable)]
 pub struct HeadGradient {
-    sparse: [[f32x16; VECTORS]; SPARSE],
+    /// By tile.
+    sparse: Vec<[[f32x16; VECTORS]; SPARSE]>,
     tail: Tail,
     /// The dense layer's weights by dense unit, which is how the way back reads them.
     transposed: [[f32x16; 2 * SPARSE / LANES]; DENSE],
 }
 
 impl LearningHead {
-    pub fn random(rng: &mut Rng) -> Self {
+    pub fn blank(tiles: usize) -> Self {
+        Self { sparse: bytemuck::zeroed_vec(tiles), tail: Parameters::zeroed() }
+    }
+
+    pub fn random(tiles: usize, rng: &mut Rng) -> Self {
         let mut fill =
             |weights: &mut [f32], spread: f32| weights.fill_with(|| (rng.f32() * 2.0 - 1.0) * spread);
-        let (mut head, [sparse, dense, shortcut]) = (Self::zeroed(), INITIAL_SPREADS);
-        head.sparse.iter_mut().for_each(|unit| fill(unit.values_mut(), sparse));
+        let (mut head, [sparse, dense, shortcut]) = (Self::blank(tiles), INITIAL_SPREADS);
+        head.sparse.as_flattened_mut().iter_mut().for_each(|unit| fill(unit.values_mut(), sparse));
         let tail = head.tail_mut();
         fill(tail.dense.as_flattened_mut().as_flattened_mut(), dense);
         fill(&mut tail.output, dense);
@@ -56,10 +65,14 @@ impl LearningHead {
     }
 
     pub fn import(head: &Head) -> Self {
-        let mut learning = Self::zeroed();
-        for (unit, row) in learning.sparse.iter_mut().enumerate() {
-            let weight = |i: usize| head.sparse[i / 4][unit / LANES].0[unit % LANES][i % 4];
-            *row.values_mut() = from_fn(|i| f32::from(weight(i)) / SPARSE_WEIGHT_ONE);
+        let width = 4 * head.sparse.len();
+        let mut learning = Self::blank(width / TILE);
+        for (tile, rows) in learning.sparse.iter_mut().enumerate() {
+            for (unit, row) in rows.iter_mut().enumerate() {
+                let weight = |i: usize| head.sparse[i / 4][unit / LANES].0[unit % LANES][i % 4];
+                *row.values_mut() =
+                    from_fn(|i| f32::from(weight(unit_in_file(width, tile, i))) / SPARSE_WEIGHT_ONE);
+            }
         }
         *learning.tail_mut() = head.tail;
         learning
@@ -82,14 +95,27 @@ impl LearningHead {
         }
     }
 
-    pub fn export(&self, head: &mut Head) {
-        for (unit, row) in self.sparse.iter().enumerate() {
-            let bytes = row.values().map(|weight| to_byte(weight * SPARSE_WEIGHT_ONE));
-            for (quad, &weights) in head.sparse.iter_mut().zip(bytes.as_chunks().0) {
-                quad[unit / LANES].0[unit % LANES] = weights;
+    /// The head as the engine would run it, but with the products in the order of the tiles.
+    pub fn quantised(&self) -> Head {
+        let mut sparse: Vec<SparseWeights> = bytemuck::zeroed_vec(QUADS * self.sparse.len());
+        for (quads, rows) in sparse.chunks_mut(QUADS).zip(&self.sparse) {
+            for (unit, row) in rows.iter().enumerate() {
+                let bytes = row.values().map(|weight| to_byte(weight * SPARSE_WEIGHT_ONE));
+                for (quad, &weights) in quads.iter_mut().zip(bytes.as_chunks().0) {
+                    quad[unit / LANES].0[unit % LANES] = weights;
+                }
             }
         }
-        head.tail = *self.tail();
+        Head { sparse, tail: *self.tail() }
+    }
+
+    pub fn export(&self) -> Head {
+        let by_tile = self.quantised();
+        let (mut head, width) = (by_tile.clone(), TILE * self.sparse.len());
+        for (quad, &weights) in by_tile.sparse.iter().enumerate() {
+            head.sparse[unit_in_file(width, quad / QUADS, quad % QUADS * 4) / 4] = weights;
+        }
+        head
     }
 
     fn tail(&self) -> &Tail {
@@ -100,12 +126,13 @@ impl LearningHead {
         cast_mut(self.tail.values_mut())
     }
 
-    pub fn blank_gradient(&self) -> Box<HeadGradient> {
-        let mut gradient = bytemuck::zeroed_box::<HeadGradient>();
+    pub fn blank_gradient(&self) -> HeadGradient {
         let dense = self.tail().dense.as_flattened();
-        gradient.transposed =
-            from_fn(|unit| from_fn(|part| f32x16::new(from_fn(|i| dense[part * LANES + i][unit]))));
-        gradient
+        HeadGradient {
+            sparse: bytemuck::zeroed_vec(self.sparse.len()),
+            tail: Tail::zeroed(),
+            transposed: from_fn(|unit| from_fn(|part| f32x16::new(from_fn(|i| dense[part * LANES + i][unit])))),
+        }
     }
 
     /// Adds one sample's part to the tail's gradient, and returns the blame of each sparse unit.
@@ -145,48 +172,46 @@ impl LearningHead {
         blames
     }
 
-    /// The blame of each product.
+    /// The blame of each product of one tile.
     #[inline(never)]
-    pub fn pass_back_sparse(&self, blames: &[f32; SPARSE]) -> [f32; HIDDEN] {
-        const BLOCK: usize = 8;
-        let mut result = [[f32x16::ZERO; BLOCK]; VECTORS / BLOCK];
-        for (block, result) in result.iter_mut().enumerate() {
-            let mut sums = [f32x16::ZERO; BLOCK];
-            for (row, &blame) in self.sparse.iter().zip(blames) {
-                for (sum, &weights) in sums.iter_mut().zip(&row.values().as_chunks().0[block * BLOCK..]) {
+    pub fn pass_back_sparse(&self, tile: usize, blames: &[f32; SPARSE]) -> [f32; TILE] {
+        // With two sets of sums, no multiplication waits for the last.
+        let mut sums = [[f32x16::ZERO; VECTORS]; 2];
+        for (rows, blames) in self.sparse[tile].as_chunks::<2>().0.iter().zip(blames.as_chunks::<2>().0) {
+            for ((sums, row), &blame) in sums.iter_mut().zip(rows).zip(blames) {
+                for (sum, &weights) in sums.iter_mut().zip(row.values().as_chunks().0) {
                     *sum = f32x16::new(weights).mul_add(f32x16::splat(blame), *sum);
                 }
             }
-            *result = sums;
         }
-        bytemuck::cast(result)
+        bytemuck::cast(from_fn::<_, VECTORS, _>(|vector| sums[0][vector] + sums[1][vector]))
     }
 
     pub fn descend(&mut self, gradient: &HeadGradient, shift: f32, step: Step) {
-        for (row, gradient) in self.sparse.iter_mut().zip(&gradient.sparse) {
-            row.update(cast_ref(gradient), step.hastened(SPARSE_HASTE), SPARSE_LIMIT);
+        for (row, gradient) in self.sparse.as_flattened_mut().iter_mut().zip(gradient.sparse.as_flattened()) {
+            row.update(cast_ref(gradient), step.hastened(crate::knob!("SPH", SPARSE_HASTE)), SPARSE_LIMIT);
         }
-        let tail_step = Step { decay: TAIL_DECAY, ..step.hastened(TAIL_HASTE) };
+        let tail_step = Step { decay: TAIL_DECAY, ..step.hastened(crate::knob!("TH", TAIL_HASTE)) };
         self.tail.update(cast_ref(&gradient.tail), tail_step, TAIL_LIMIT);
         self.tail_mut().output_bias += shift;
     }
 }
 
 impl HeadGradient {
-    /// Adds the sparse layer's gradient for samples with these products and blames.
+    /// Adds one tile's part of the sparse layer's gradient, for samples with these products and blames.
     #[inline(never)]
-    pub fn add_sparse(&mut self, samples: &[(&Products, [f32; SPARSE])]) {
+    pub fn add_sparse(&mut self, tile: usize, products: &[Inputs], blames: &[[f32; SPARSE]]) {
         for vector in 0..VECTORS {
             for first in (0..SPARSE).step_by(LANES) {
                 let mut sums = [f32x16::ZERO; LANES];
-                for (products, blames) in samples {
-                    let products = cast_ref::<_, [[u8; LANES]; VECTORS]>(*products)[vector];
+                for (products, blames) in products.iter().zip(blames) {
+                    let products = cast_ref::<_, [[u8; LANES]; VECTORS]>(products)[vector];
                     let products = f32x16::new(products.map(f32::from));
                     for (sum, &blame) in sums.iter_mut().zip(&blames[first..]) {
                         *sum = products.mul_add(f32x16::splat(blame), *sum);
                     }
                 }
-                for (row, sum) in self.sparse[first..].iter_mut().zip(sums) {
+                for (row, sum) in self.sparse[tile][first..].iter_mut().zip(sums) {
                     row[vector] += sum * PRODUCT_ONE.recip();
                 }
             }
@@ -202,7 +227,7 @@ mod tests {
     #[test]
     fn a_revived_unit_leaves_the_output_alone_and_learns_again() {
         let (mut rng, dead) = (Rng::with_seed(1), 5);
-        let mut head = LearningHead::random(&mut rng);
+        let mut head = LearningHead::random(1, &mut rng);
         head.tail_mut().dense.as_flattened_mut().iter_mut().for_each(|weights| weights[dead] = 0.0);
         let inputs: Vec<[f32; SPARSE]> = (0..50).map(|_| from_fn(|_| 3.0 * rng.f32() - 1.5)).collect();
         let observe = |head: &LearningHead| {
@@ -221,7 +246,7 @@ mod tests {
     fn gradients_match_finite_differences() {
         const NUDGE: f32 = 0.001;
         let mut rng = Rng::with_seed(1);
-        let head = LearningHead::random(&mut rng);
+        let head = LearningHead::random(1, &mut rng);
         let sparse: [f32; SPARSE] = from_fn(|_| 3.0 * rng.f32() - 1.5);
         let mut gradient = head.blank_gradient();
         let blames = head.pass_back_tail(&sparse, 1.0, &mut gradient);

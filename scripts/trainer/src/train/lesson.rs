@@ -3,20 +3,21 @@
 
 use bytemuck::Zeroable;
 use fastrand::Rng;
-use tabiya::training::{ACTIVATION_ONE, HIDDEN, Head, Products, Row, SPARSE, multiply_halves, sparse_units};
+use tabiya::training::{ACTIVATION_ONE, HALF_TILE, Head, Inputs, SPARSE, TILE, WIDTHS, product, sparse_layer};
 
 use super::adam::{Step, to_byte};
 use super::head::{HeadGradient, LearningHead};
 use super::loss::{self, Slope};
 use super::tail;
-use super::tile::{Units, WIDTH};
+use super::tile::Units;
 use crate::data::Sample;
 
-const HALF: usize = HIDDEN / 2;
+const MOST_TILES: usize = WIDTHS[WIDTHS.len() - 1] / TILE;
 /// Samples in a chunk: few enough that what they leave for the way back stays in the L2 cache.
 const CHUNK: usize = 192;
 /// One in so many samples goes into the estimate of the loss.
 const LOSS_STRIDE: usize = 8;
+pub static LIVE: [std::sync::atomic::AtomicU64; 3] = [const { std::sync::atomic::AtomicU64::new(0) }; 3];
 
 pub struct Lesson<'a> {
     pub samples: &'a [Sample],
@@ -29,8 +30,8 @@ pub struct Lesson<'a> {
 /// weights, so the loss is that of the network that ships.
 #[derive(Clone, Copy, Zeroable)]
 struct Trace {
-    rows: [Row; 2],
-    products: Products,
+    /// By tile.
+    products: [Inputs; MOST_TILES],
     sparse: [f32; SPARSE],
     output: f32,
 }
@@ -38,13 +39,11 @@ struct Trace {
 impl Lesson<'_> {
     #[inline(never)]
     fn forward(&self, sample: usize, head: &Head, trace: &mut Trace) {
-        for (side, row) in trace.rows.iter_mut().enumerate() {
-            for (part, tile) in row.0.as_chunks_mut::<WIDTH>().0.iter_mut().zip(&self.units) {
-                widen(&tile[sample][side], part);
-            }
+        for (products, tile) in trace.products.iter_mut().zip(&self.units) {
+            multiply(&tile[sample], products);
         }
-        trace.products = multiply_halves(trace.rows.each_ref());
-        trace.sparse = sparse_units(head, &trace.products);
+        let sums = sparse_layer(&trace.products[..self.units.len()], &head.sparse);
+        trace.sparse = head.tail.sparse_units(&bytemuck::cast(sums));
         trace.output = tail::output(&head.tail, &trace.sparse);
     }
 
@@ -53,6 +52,8 @@ impl Lesson<'_> {
         let mut trace = Trace::zeroed();
         let loss = |(index, sample): (_, &Sample)| {
             self.forward(index, head, &mut trace);
+            let p: &[u8] = bytemuck::cast_slice(&trace.products[..self.units.len()]);
+            for (l, n) in LIVE.iter().zip([p.len(), p.iter().filter(|&&b| b > 0).count(), 4 * p.chunks(4).filter(|q| *q != [0; 4]).count()]) { l.fetch_add(n as u64, std::sync::atomic::Ordering::Relaxed); }
             loss::loss(trace.output, sample.target())
         };
         self.samples.iter().enumerate().map(loss).sum()
@@ -63,7 +64,7 @@ impl Lesson<'_> {
         &mut self,
         learning: &mut LearningHead,
         head: &Head,
-        scales: &[f32; HIDDEN],
+        scales: &[[f32; TILE]],
         step: Step,
     ) -> f32 {
         let (mut rng, mut gradient) = (Rng::with_seed(step.number), learning.blank_gradient());
@@ -94,41 +95,43 @@ impl Lesson<'_> {
         mistakes: impl Iterator<Item = (usize, &'t Trace, f32)> + Clone,
         learning: &LearningHead,
         gradient: &mut HeadGradient,
-        scales: &[f32; HIDDEN],
+        scales: &[[f32; TILE]],
     ) {
-        let through_tail = |(_, trace, error): (_, &'t Trace, _)| {
-            (&trace.products, learning.pass_back_tail(&trace.sparse, error, gradient))
-        };
-        let blamed: Vec<_> = mistakes.clone().map(through_tail).collect();
-        gradient.add_sparse(&blamed);
-        for ((sample, trace, _), (_, blames)) in mistakes.zip(&blamed) {
-            self.is_kept[sample] = true;
-            for (side, products) in learning.pass_back_sparse(blames).as_chunks().0.iter().enumerate() {
-                let blames = pass_back_products(&trace.rows[side], products, scales);
-                for (tile, part) in self.units.iter_mut().zip(blames.as_flattened().as_chunks::<WIDTH>().0) {
-                    tile[sample][side] = bytemuck::cast(*part);
+        let through_tail = |(_, trace, error): (_, &Trace, _)| learning.pass_back_tail(&trace.sparse, error, gradient);
+        let blames: Vec<_> = mistakes.clone().map(through_tail).collect();
+        let penalty = crate::knob!("L1", 0);
+        for (tile, (units, scales)) in self.units.iter_mut().zip(scales).enumerate() {
+            let products: Vec<_> = mistakes.clone().map(|(_, trace, _)| trace.products[tile]).collect();
+            gradient.add_sparse(tile, &products, &blames);
+            for ((sample, ..), blames) in mistakes.clone().zip(&blames) {
+                let of_products = learning.pass_back_sparse(tile, blames).map(|blame| blame + penalty);
+                for (units, of_products) in units[sample].iter_mut().zip(of_products.as_chunks().0) {
+                    *units = pass_back_products(units, of_products, scales);
                 }
             }
         }
+        mistakes.for_each(|(sample, ..)| self.is_kept[sample] = true);
     }
 }
 
 #[inline(never)]
-fn widen(units: &Units, result: &mut [i16; WIDTH]) {
-    result.iter_mut().zip(&units.0).for_each(|(result, &unit)| *result = unit.into());
+fn multiply(views: &[Units; 2], products: &mut Inputs) {
+    for (products, units) in products.0.as_chunks_mut::<HALF_TILE>().0.iter_mut().zip(views) {
+        (0..HALF_TILE).for_each(|i| products[i] = product(units.0[i].into(), units.0[HALF_TILE + i].into()));
+    }
 }
 
 /// From the blame of one view's products to that of its units, which are clipped already.
 #[inline(never)]
-fn pass_back_products(row: &Row, products: &[f32; HALF], scales: &[f32; HIDDEN]) -> [[i8; HALF]; 2] {
-    let mut blames = [[0; HALF]; 2];
+fn pass_back_products(Units(units): &Units, products: &[f32; HALF_TILE], scales: &[f32; TILE]) -> Units {
+    let mut blames = [[0; HALF_TILE]; 2];
     for (half, blames) in blames.iter_mut().enumerate() {
-        let (ours, theirs) = (half * HALF, HALF - half * HALF);
+        let (ours, theirs) = (half * HALF_TILE, HALF_TILE - half * HALF_TILE);
         for (i, blame) in blames.iter_mut().enumerate() {
-            let is_free = (row.0[ours + i] > 0) & (row.0[ours + i] < ACTIVATION_ONE);
-            let slope = row.0[theirs + i] & -i16::from(is_free);
+            let is_free = (units[ours + i] > 0) & (units[ours + i] < ACTIVATION_ONE as u8);
+            let slope = units[theirs + i] & u8::from(is_free).wrapping_neg();
             *blame = to_byte(f32::from(slope) * products[i] * scales[ours + i]);
         }
     }
-    blames
+    bytemuck::cast(blames)
 }

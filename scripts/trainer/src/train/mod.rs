@@ -2,6 +2,7 @@
 
 mod adam;
 mod batch;
+mod checkpoint;
 pub mod convert;
 mod head;
 mod lesson;
@@ -17,15 +18,18 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use fastrand::Rng;
-use tabiya::training::read_weights;
+use tabiya::training::{WIDTHS, read_weights, write_weights};
 
 use crate::data::{self, Sample};
 use crate::label::Feed;
 use crate::progress::Progress;
-use batch::BATCH;
+use crate::yardstick;
 use model::Model;
 use stream::Stream;
 
+#[allow(non_snake_case)]
+fn BATCH() -> usize { crate::knob!("BATCH", 16384) as usize }
+const DEFAULT_WIDTH: usize = 256;
 const WARM_UP_STEPS: f32 = 100.0;
 const FINAL_RATE: f32 = 0.000_005;
 const STEPS_BETWEEN_SAVES: u64 = 5000;
@@ -55,12 +59,18 @@ pub struct Options {
     /// Train for this long instead.
     #[arg(long, conflicts_with = "millions")]
     minutes: Option<f64>,
-    /// The learning rate at the start; it falls linearly.
+    /// The learning rate, until it decays.
     #[arg(long, default_value_t = 0.002)]
     rate: f32,
-    /// A network to continue from, instead of random weights.
+    /// The last part of the run, in percent, over which the rate falls to nothing. With 0 it stays steady.
+    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u8).range(..=100))]
+    decay: u8,
+    /// A checkpoint or a network to continue from, instead of random weights.
     #[arg(long)]
     from: Option<PathBuf>,
+    /// Units of the first layer: 64, 128, 256 or 384. A narrower network grows to it. [default: as it is, or 256]
+    #[arg(long)]
+    width: Option<usize>,
     /// Positions that are held in memory, from which batches are drawn, in millions. Each takes 26 bytes.
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
@@ -76,23 +86,23 @@ impl Options {
     fn share_of_step(&self, seconds: f64) -> f64 {
         match self.minutes {
             Some(minutes) => seconds.min(LONGEST_STEP_SECONDS) / (60.0 * minutes),
-            None => BATCH as f64 / (self.millions as f64 * 1e6),
+            None => BATCH() as f64 / (self.millions as f64 * 1e6),
         }
     }
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let (shards, mut held_out) = survey(&options.data)?;
+    let (shards, held_out) = survey(&options.data)?;
     let checkpoint = options.output.with_extension("checkpoint");
-    let mut model = starting_point(&checkpoint, options.from.as_deref())?;
+    let mut model = starting_point(&checkpoint, options)?;
     // The weights seed the games, so a run that goes on from another meets new ones.
     let mut hasher = DefaultHasher::new();
-    bytemuck::bytes_of(&model.weights().heads).hash(&mut hasher);
+    bytemuck::bytes_of(&model.heads[0].tail).hash(&mut hasher);
     let seed = hasher.finish();
     let feed = options
         .teacher_network
         .as_deref()
-        .map(|teacher| Feed::start(teacher, options.trees, seed, &mut held_out));
+        .map(|teacher| Feed::start(teacher, options.trees, seed));
     ensure!(feed.is_some() || !shards.is_empty(), "training needs a shard besides the one that is held out");
     let window = options.window as usize * 1_000_000;
     let mut stream = Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed);
@@ -102,16 +112,16 @@ pub fn run(options: &Options) -> Result<()> {
     // The share of the run that a step takes.
     let (mut last_step, mut pace) = (Instant::now(), options.share_of_step(USUAL_STEP_SECONDS));
     while model.progress < 1.0 {
-        let (rate, before) = (learning_rate(options.rate, &model), mark(&model));
-        let batch = stream.draw(BATCH, (BATCH as f64 * (1.0 - model.progress) / pace) as usize)?;
+        let (rate, before) = (learning_rate(options, &model), mark(&model));
+        let batch = stream.draw(BATCH(), (BATCH() as f64 * (1.0 - model.progress) / pace) as usize)?;
         training_loss += LOSS_SMOOTHING * (model.learn(&batch, rate) - training_loss);
         let seconds = std::mem::replace(&mut last_step, Instant::now()).elapsed().as_secs_f64();
         model.progress += options.share_of_step(seconds);
         pace += PACE_SMOOTHING * (options.share_of_step(seconds) - pace);
         progress.advance(mark(&model) - before);
-        if model.steps.is_multiple_of(STEPS_BETWEEN_SAVES) || model.progress >= 1.0 {
-            data::write_atomically(&options.output, &[&model.weights().to_file()])?;
-            model.save_checkpoint(&checkpoint)?;
+        if model.steps.is_multiple_of(crate::knob!("SAVES", STEPS_BETWEEN_SAVES) as u64) || model.progress >= 1.0 {
+            data::write_atomically(&options.output, &[&write_weights(&model.weights())])?;
+            checkpoint::save(&mut model, &checkpoint)?;
             progress.note(&format!("training loss {training_loss:.6}, {}", describe(&mut model, &held_out)));
         }
     }
@@ -119,21 +129,35 @@ pub fn run(options: &Options) -> Result<()> {
     Ok(())
 }
 
-fn starting_point(checkpoint: &Path, network: Option<&Path>) -> Result<Model> {
-    if checkpoint.exists() {
-        return Model::from_checkpoint(checkpoint);
+/// The run's own checkpoint if it has one, else what it goes on from, else random weights.
+fn starting_point(own_checkpoint: &Path, options: &Options) -> Result<Model> {
+    let mut rng = Rng::with_seed(0);
+    let earlier = match &options.from {
+        _ if own_checkpoint.exists() => Some(checkpoint::load(own_checkpoint)?),
+        Some(path) => earlier_model(path).with_context(|| format!("cannot continue from {}", path.display()))?,
+        None => None,
+    };
+    let mut model = earlier.unwrap_or_else(|| Model::random(options.width.unwrap_or(DEFAULT_WIDTH), &mut rng));
+    let width = options.width.unwrap_or(model.width());
+    ensure!(WIDTHS.contains(&width), "the width must be one of {WIDTHS:?}");
+    ensure!(width >= model.width(), "a network of {} units cannot shrink to {width}", model.width());
+    model.grow(width, &mut rng);
+    Ok(model)
+}
+
+/// The start of a new run, from a checkpoint or a network file.
+fn earlier_model(path: &Path) -> Result<Option<Model>> {
+    let file = std::fs::read(path)?;
+    if file.starts_with(checkpoint::MAGIC) {
+        let mut model = checkpoint::read(&file)?.into_model()?;
+        model.progress = 0.0;
+        return Ok(Some(model));
     }
-    if let Some(path) = network {
-        let read = || anyhow::Ok(read_weights(&std::fs::read(path)?)?);
-        match read().with_context(|| format!("cannot continue from {}", path.display()))? {
-            Some(weights) => return Ok(Model::import(&weights).revived(&mut Rng::with_seed(0))),
-            None => eprintln!(
-                "{} is of version 1 and another shape: starting from random weights",
-                path.display()
-            ),
-        }
+    let model = read_weights(&file)?.map(|weights| Model::import(&weights).revived(&mut Rng::with_seed(0)));
+    if model.is_none() {
+        eprintln!("{} is of version 1 and another shape: starting from random weights", path.display());
     }
-    Ok(Model::random(&mut Rng::with_seed(0)))
+    Ok(model)
 }
 
 /// Checks every shard before any time is spent, and returns those to train on with the held-out sets.
@@ -156,18 +180,21 @@ fn survey(folders: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Vec<Sample>>)> {
     Ok((shards, held_out))
 }
 
-fn learning_rate(initial: f32, model: &Model) -> f32 {
+fn learning_rate(options: &Options, model: &Model) -> f32 {
     let warmth = ((model.steps + 1) as f32 / WARM_UP_STEPS).min(1.0);
-    (FINAL_RATE + (initial - FINAL_RATE) * (1.0 - model.progress as f32)) * warmth
+    let height = ((1.0 - model.progress) * 100.0 / f64::from(options.decay)).min(1.0) as f32;
+    (FINAL_RATE + (options.rate - FINAL_RATE) * height) * warmth
 }
 
 fn describe(model: &mut Model, held_out: &[Vec<Sample>]) -> String {
-    let losses: Vec<_> = held_out.iter().map(|samples| format!("{:.6}", model.mean_loss(samples))).collect();
-    format!(
-        "{} million samples, held-out loss {}",
-        model.steps * BATCH as u64 / 1_000_000,
-        losses.join(" and ")
-    )
+    let millions = model.steps * BATCH() as u64 / 1_000_000;
+    let mut text = format!("{millions} million samples, loss on real games {:.6}", model.mean_loss(&yardstick::samples()));
+    let l = lesson::LIVE.each_ref().map(|l| l.swap(0, std::sync::atomic::Ordering::Relaxed) as f32);
+    text += &format!(" live {:.2} quads {:.2}", l[1] / l[0], l[2] / l[0]);
+    for samples in held_out {
+        text += &format!(", held-out {:.6}", model.mean_loss(samples));
+    }
+    text
 }
 
 #[cfg(test)]
@@ -184,11 +211,11 @@ mod tests {
             .unwrap();
 
         let (shards, _) = survey(&[folder.path().to_owned()]).unwrap();
-        let batch = Stream::new(shards, None, 1, 1, 0).draw(BATCH, BATCH).unwrap();
-        let mut model = Model::random(&mut Rng::with_seed(0));
+        let batch = Stream::new(shards, None, 1, 1, 0).draw(BATCH(), BATCH()).unwrap();
+        let mut model = Model::random(64, &mut Rng::with_seed(0));
         let position = ["7k/8/8/8/8/8/8/KR6 w".parse().unwrap()];
         let value =
-            |model: &mut Model| tabiya::training::evaluate_with(&model.weights().to_file(), &position);
+            |model: &mut Model| tabiya::training::evaluate_with(&write_weights(&model.weights()), &position);
         let before = value(&mut model).unwrap()[0];
         (0..3).for_each(|_| _ = model.learn(&batch, 0.002));
         assert!(value(&mut model).unwrap()[0] > before + 20);

@@ -1,27 +1,21 @@
-//! The whole network in training, and its checkpoints.
+//! The whole network in training.
 
-use std::path::Path;
-
-use anyhow::{Context, Result, bail, ensure};
-use bytemuck::{bytes_of_mut, cast_slice_mut};
 use fastrand::Rng;
 use rayon::prelude::*;
-use tabiya::training::{HEADS, HIDDEN, Head, Weights};
+use tabiya::training::{HEADS, Head, TILE, Weights};
 
 use super::adam::Step;
 use super::batch::Batch;
 use super::head::LearningHead;
 use super::lesson::Lesson;
-use super::tile::{Tile, WIDTH};
-use crate::data::{Sample, write_atomically};
+use super::tile::Tile;
+use crate::data::Sample;
 
-pub const CHECKPOINT_MAGIC: &[u8; 8] = b"TABIYACK";
-const CHECKPOINT_VERSION: u32 = 2;
 const WEIGHT_DECAY: f32 = 0.02;
 
 pub struct Model {
-    tiles: Vec<Tile>,
-    heads: Vec<LearningHead>,
+    pub tiles: Vec<Tile>,
+    pub heads: Vec<LearningHead>,
     batch: Batch,
     /// Batches learnt so far.
     pub steps: u64,
@@ -30,21 +24,30 @@ pub struct Model {
 }
 
 impl Model {
-    fn new(tile: impl FnMut(usize) -> Tile, heads: Vec<LearningHead>) -> Self {
-        let tiles = (0..HIDDEN / WIDTH).map(tile).collect();
+    pub fn new(tiles: Vec<Tile>, heads: Vec<LearningHead>) -> Self {
         Self { tiles, heads, batch: Batch::default(), steps: 0, progress: 0.0 }
     }
 
-    pub fn random(rng: &mut Rng) -> Self {
-        let heads = vec![LearningHead::random(rng); HEADS];
-        Self::new(|_| Tile::random(rng), heads)
+    pub fn random(width: usize, rng: &mut Rng) -> Self {
+        let heads = vec![LearningHead::random(width / TILE, rng); HEADS];
+        Self::new((0..width / TILE).map(|_| Tile::random(rng)).collect(), heads)
     }
 
     pub fn import(weights: &Weights) -> Self {
-        Self::new(
-            |index| Tile::import(weights, index),
-            weights.heads.iter().map(LearningHead::import).collect(),
-        )
+        let tiles = (0..weights.width() / TILE).map(|index| Tile::import(weights, index));
+        Self::new(tiles.collect(), weights.heads.iter().map(LearningHead::import).collect())
+    }
+
+    pub fn width(&self) -> usize {
+        TILE * self.tiles.len()
+    }
+
+    /// Adds units with random placements. The heads give them no weight yet, so the network's output stays as it is.
+    pub fn grow(&mut self, width: usize, rng: &mut Rng) {
+        while self.width() < width {
+            self.tiles.push(Tile::random(rng));
+            self.heads.iter_mut().for_each(|head| head.sparse.push(bytemuck::Zeroable::zeroed()));
+        }
     }
 
     /// Puts the units that have died back to work. The network's output stays as it is.
@@ -54,10 +57,10 @@ impl Model {
     }
 
     /// The network as it stands.
-    pub fn weights(&mut self) -> Box<Weights> {
-        let mut weights = bytemuck::zeroed_box::<Weights>();
+    pub fn weights(&mut self) -> Weights<'static> {
+        let heads = self.heads.iter().map(LearningHead::export).collect();
+        let mut weights = Weights { heads, ..Weights::zeroed(self.width()) };
         self.tiles.iter_mut().enumerate().for_each(|(index, tile)| tile.export(&mut weights, index));
-        self.heads.iter().zip(&mut weights.heads).for_each(|(learning, head)| learning.export(head));
         weights
     }
 
@@ -75,8 +78,7 @@ impl Model {
             Lesson { samples, units, is_kept }
         });
         let run = |(lesson, learning): (_, &mut LearningHead)| {
-            let mut head = bytemuck::zeroed_box();
-            learning.export(&mut head);
+            let head = learning.quantised();
             work(lesson, learning, &head)
         };
         let jobs: Vec<_> = lessons.zip(&mut self.heads).collect();
@@ -86,8 +88,8 @@ impl Model {
 
     /// Learns from one batch, and returns an estimate of its mean loss.
     pub fn learn(&mut self, samples: &[Sample], rate: f32) -> f32 {
-        let step = Step { number: self.steps, rate, decay: WEIGHT_DECAY };
-        let scales = std::array::from_fn(|unit| self.tiles[unit / WIDTH].scales()[unit % WIDTH]);
+        let step = Step { number: self.steps, rate, decay: crate::knob!("WD", WEIGHT_DECAY) };
+        let scales: Vec<_> = self.tiles.iter().map(|tile| tile.gauge.scales).collect();
         let loss = self
             .with_lessons(samples, |mut lesson, learning, head| lesson.teach(learning, head, &scales, step));
         self.batch.sort_by_input();
@@ -101,60 +103,18 @@ impl Model {
             |batch: &[_]| self.with_lessons(batch, |lesson, _, head| lesson.loss(head)) * batch.len() as f32;
         samples.chunks(super::batch::BATCH).map(summed).sum::<f32>() / samples.len() as f32
     }
-
-    /// All that is learnt, in the order of a checkpoint.
-    fn state(&mut self) -> Vec<&mut [u8]> {
-        let mut parts = vec![
-            bytes_of_mut(&mut self.steps),
-            bytes_of_mut(&mut self.progress),
-            cast_slice_mut(&mut self.heads),
-        ];
-        parts.extend(self.tiles.iter_mut().flat_map(Tile::state));
-        parts
-    }
-
-    pub fn save_checkpoint(&mut self, path: &Path) -> Result<()> {
-        self.tiles.iter_mut().for_each(Tile::quantise);
-        let version = CHECKPOINT_VERSION.to_le_bytes();
-        let mut parts = vec![&CHECKPOINT_MAGIC[..], &version];
-        parts.extend(self.state().into_iter().map(|part| &*part));
-        write_atomically(path, &parts)
-    }
-
-    pub fn from_checkpoint(path: &Path) -> Result<Self> {
-        let name = path.display();
-        let file = std::fs::read(path).with_context(|| format!("cannot read {name}"))?;
-        let header = file.strip_prefix(CHECKPOINT_MAGIC).and_then(<[u8]>::split_first_chunk);
-        let (&version, mut rest) = header.with_context(|| format!("{name} is not a Tabiya checkpoint"))?;
-        match u32::from_le_bytes(version) {
-            CHECKPOINT_VERSION => {}
-            1 => bail!(
-                "{name} holds a version 1 network, of another shape; `convert` makes a network file of it"
-            ),
-            other => {
-                bail!("{name} has format version {other}, and this trainer reads 1 and {CHECKPOINT_VERSION}")
-            }
-        }
-        let mut model = Self::random(&mut Rng::with_seed(0));
-        let parts = model.state();
-        let size: usize = parts.iter().map(|part| part.len()).sum();
-        ensure!(rest.len() == size, "{name} is damaged, or holds a network of another shape");
-        parts.into_iter().try_for_each(|part| std::io::Read::read_exact(&mut rest, part))?;
-        model.tiles.iter_mut().for_each(Tile::quantise);
-        Ok(model)
-    }
 }
 
 #[cfg(test)]
-mod tests {
-    use tabiya::training::{OUTPUT_ONE, evaluate_with, read_weights};
+pub mod tests {
+    use tabiya::training::{OUTPUT_ONE, evaluate_with, read_weights, write_weights};
     use tabiya_rules::Position;
 
     use super::*;
     use crate::train::loss::loss;
 
     /// Positions of random games, labelled with the difference in the number of pieces.
-    fn counted_positions(count: usize, rng: &mut Rng) -> (Vec<Position>, Vec<Sample>) {
+    pub fn counted_positions(count: usize, rng: &mut Rng) -> (Vec<Position>, Vec<Sample>) {
         let next = |position: &Position| match rng.choice(position.legal_moves()) {
             Some(mv) if position.fullmove_number() < 70 => Some(position.play_unchecked(mv)),
             _ => Some(Position::start()),
@@ -174,12 +134,12 @@ mod tests {
         let mut rng = Rng::with_seed(1);
         let (_, samples) = counted_positions(20_000, &mut rng);
         let (unseen_positions, unseen) = counted_positions(500, &mut rng);
-        let mut model = Model::random(&mut rng);
+        let mut model = Model::random(128, &mut rng);
         let before = model.mean_loss(&unseen);
         for batch in samples.chunks(1000).cycle().take(40) {
             model.learn(batch, 0.002);
         }
-        let file = model.weights().to_file();
+        let file = write_weights(&model.weights());
         let after = model.mean_loss(&unseen);
         assert!(after < before / 3.0, "{before} {after}");
 
@@ -189,19 +149,24 @@ mod tests {
             .zip(&unseen)
             .map(|(score, sample)| loss(score as f32 / OUTPUT_ONE as f32, sample.target()));
         assert!((of_engine.sum::<f32>() / 500.0 / after - 1.0).abs() < 0.02);
-        assert!(Model::import(&read_weights(&file).unwrap().unwrap()).weights().to_file() == file);
+        assert!(write_weights(&Model::import(&read_weights(&file).unwrap().unwrap()).weights()) == file);
     }
 
     #[test]
-    fn a_checkpoint_resumes_exactly() {
+    fn growing_leaves_the_output_alone_and_the_new_units_learn() {
         let mut rng = Rng::with_seed(2);
-        let (_, samples) = counted_positions(300, &mut rng);
-        let (mut model, file) = (Model::random(&mut rng), tempfile::NamedTempFile::new().unwrap());
-        model.learn(&samples, 0.01);
-        model.save_checkpoint(file.path()).unwrap();
-        let mut resumed = Model::from_checkpoint(file.path()).unwrap();
-        model.learn(&samples, 0.01);
-        resumed.learn(&samples, 0.01);
-        assert!(bytemuck::bytes_of(&*model.weights()) == bytemuck::bytes_of(&*resumed.weights()));
+        let (positions, samples) = counted_positions(1000, &mut rng);
+        let mut model = Model::random(64, &mut rng);
+        let scores = |model: &mut Model| evaluate_with(&write_weights(&model.weights()), &positions).unwrap();
+        let before = scores(&mut model);
+        model.grow(128, &mut rng);
+        assert_eq!((model.width(), scores(&mut model)), (128, before));
+
+        let placements = |model: &Model| model.tiles[1].shared.iter().map(|row| row.values).collect::<Vec<_>>();
+        (0..5).for_each(|_| _ = model.learn(&samples, 0.002));
+        let early = placements(&model);
+        model.learn(&samples, 0.002);
+        let changes = early.as_flattened().iter().zip(placements(&model).into_flattened());
+        assert!(changes.filter(|&(early, late)| (early - late).abs() > 0.000_1).count() > 1000);
     }
 }

@@ -8,12 +8,15 @@ use std::ops::Range;
 
 use bytemuck::{Pod, Zeroable, bytes_of_mut, cast_slice_mut};
 use fastrand::Rng;
-use tabiya::training::{ACTIVATION_ONE, INPUTS, KING_BUCKETS, Weights, families, prefetch};
+use tabiya::training::numbering::{INPUTS, Input, PLACEMENTS, families};
+use tabiya::training::{ACTIVATION_ONE, HALF_TILE, TILE, Weights, prefetch};
 
 use super::adam::{LearningRow, Step, to_byte};
 use super::batch::{BATCH, Batch};
+use crate::knob;
 
-pub const WIDTH: usize = 64;
+/// Any input can be masked to fit, which spares the bounds checks.
+const PADDED_INPUTS: usize = INPUTS.next_power_of_two();
 const ONE: f32 = ACTIVATION_ONE as f32;
 const WEIGHT_LIMIT: f32 = i8::MAX as f32 / ONE;
 const BIAS_LIMIT: f32 = 4.0;
@@ -24,6 +27,8 @@ const PLACEMENT_HASTE: f32 = 0.5;
 const COUPLE_HASTE: f32 = 0.75;
 /// Draws an input towards its family.
 const OWN_DECAY: f32 = 0.05;
+/// Too small to matter, this tells a row that equals its family's from one that no board has had.
+const MET: f32 = 1e-9;
 /// So many bytes can be added up in sixteen bits.
 const SAFE_TERMS: usize = 256;
 /// How many rows ahead the weights are fetched.
@@ -38,43 +43,45 @@ const GAUGE_RATE: f32 = 0.1;
 /// One view's units, clipped; or their gradients, as signed bytes.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Units(pub [u8; WIDTH]);
+pub struct Units(pub [u8; TILE]);
 
 #[derive(Clone, Copy, Zeroable)]
 #[repr(C, align(64))]
-struct Bytes([i8; WIDTH]);
+struct Bytes([i8; TILE]);
 
 /// What is known of the size of each unit's gradients.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
-struct Gauge {
+pub struct Gauge {
     /// Takes them to bytes.
-    scales: [f32; WIDTH],
+    pub scales: [f32; TILE],
     /// The mean square of those bytes.
-    squares: [f32; WIDTH],
+    pub squares: [f32; TILE],
 }
 
 pub struct Tile {
-    rows: Vec<LearningRow>,
+    full: Vec<[f32; TILE]>,
+    pub rows: Vec<LearningRow>,
     /// Added to each row of a family, so that a rare input learns from its kin.
-    shared: Vec<LearningRow>,
-    bias: LearningRow,
-    gauge: Gauge,
+    pub shared: Vec<LearningRow>,
+    pub bias: LearningRow,
+    pub gauge: Gauge,
     families: Vec<Range<usize>>,
-    /// The rows as the forward pass reads them. Any sixteen bits index it.
-    quantised: Box<[Bytes; 1 << 16]>,
+    /// The rows as the forward pass reads them.
+    quantised: Box<[Bytes; PADDED_INPUTS]>,
     /// By sample and view.
     pub units: Box<[[Units; 2]; BATCH]>,
 }
 
 impl Tile {
-    fn blank() -> Self {
+    pub fn blank() -> Self {
         let families = families();
         Self {
+            full: bytemuck::zeroed_vec(INPUTS),
             rows: bytemuck::zeroed_vec(INPUTS),
             shared: bytemuck::zeroed_vec(families.len()),
             bias: LearningRow::zeroed(),
-            gauge: Gauge { scales: [50.0; WIDTH], squares: [50.0; WIDTH] },
+            gauge: Gauge { scales: [50.0; TILE], squares: [50.0; TILE] },
             families,
             quantised: bytemuck::zeroed_box(),
             units: bytemuck::zeroed_box(),
@@ -93,42 +100,52 @@ impl Tile {
         tile
     }
 
-    /// Takes over one slice of a finished network.
+    /// Takes over one tile of a finished network. What the rows of a family have in common is shared again, or
+    /// their decay would wear it away.
     pub fn import(weights: &Weights, index: usize) -> Self {
         let mut tile = Self::blank();
-        for (row, bytes) in tile.rows.iter_mut().zip(&weights.inputs) {
-            row.values = from_fn(|i| f32::from(bytes.0[index * WIDTH + i]) / ONE);
+        let units: [usize; TILE] = from_fn(|i| unit_in_file(weights.width(), index, i));
+        for (row, bytes) in tile.rows.iter_mut().zip(weights.inputs.chunks(weights.width())) {
+            row.values = units.map(|unit| f32::from(bytes[unit]) / ONE);
         }
-        tile.bias.values = from_fn(|i| f32::from(weights.hidden_bias.0[index * WIDTH + i]) / ONE);
+        tile.bias.values = units.map(|unit| f32::from(weights.bias[unit]) / ONE);
+        if knob!("SPLIT", 1) > 0.0 {
+        for (family, shared) in tile.families.iter().zip(&mut tile.shared) {
+            let is_met = |row: &&mut LearningRow| is_placement(family) || row.values != [0.0; TILE];
+            let mut rows: Vec<_> = tile.rows[family.clone()].iter_mut().filter(is_met).collect();
+            let count = rows.len().max(1) as f32;
+            shared.values = from_fn(|i| rows.iter().map(|row| row.values[i]).sum::<f32>() / count);
+            for row in &mut rows {
+                row.values = from_fn(|i| row.values[i] - shared.values[i] + MET);
+            }
+        }
+        }
         tile.quantise();
         tile
     }
 
     pub fn export(&mut self, weights: &mut Weights, index: usize) {
         self.quantise();
-        for (row, bytes) in weights.inputs.iter_mut().zip(self.quantised.iter()) {
-            row.0.as_chunks_mut().0[index] = bytes.0;
+        let width = weights.width();
+        let units: [usize; TILE] = from_fn(|i| unit_in_file(width, index, i));
+        for (row, bytes) in weights.inputs.to_mut().chunks_mut(width).zip(self.quantised.iter()) {
+            units.iter().zip(bytes.0).for_each(|(&unit, weight)| row[unit] = weight);
         }
-        weights.hidden_bias.0.as_chunks_mut().0[index] = self.quantised_bias();
+        units.iter().zip(self.quantised_bias()).for_each(|(&unit, bias)| weights.bias[unit] = bias);
     }
 
     pub fn quantise(&mut self) {
         for (family, shared) in self.families.iter().zip(&self.shared) {
             // A couple that no board has had stays zero, which costs nothing in the file.
-            let is_wanted = |&input: &usize| is_placement(family) || self.rows[input].values != [0.0; WIDTH];
+            let is_wanted = |&input: &usize| is_placement(family) || self.rows[input].values != [0.0; TILE];
             for input in family.clone().filter(is_wanted) {
                 self.quantised[input] = quantise(&self.rows[input], shared);
             }
         }
     }
 
-    fn quantised_bias(&self) -> [i16; WIDTH] {
+    fn quantised_bias(&self) -> [i16; TILE] {
         self.bias.values.map(|bias| (bias * ONE).round() as i16)
-    }
-
-    /// The factors that take the units' gradients to bytes.
-    pub fn scales(&self) -> &[f32; WIDTH] {
-        &self.gauge.scales
     }
 
     /// All that is learnt, for a checkpoint.
@@ -157,24 +174,24 @@ impl Tile {
             BIAS_LIMIT,
         );
 
-        let used: Vec<_> =
-            (0..INPUTS).filter(|&input| batch.users(input).iter().any(|users| !users.is_empty())).collect();
+        let used = batch.used();
         let mut next = 0;
         for (family, shared) in self.families.iter().zip(&mut self.shared) {
-            let (first, mut total) = (next, [0.0; WIDTH]);
-            let haste = if is_placement(family) { PLACEMENT_HASTE } else { COUPLE_HASTE };
-            let own_step = Step { decay: OWN_DECAY, ..step.hastened(haste) };
+            let (first, mut total) = (next, [0.0; TILE]);
+            let haste = if is_placement(family) { knob!("PH", PLACEMENT_HASTE) } else { knob!("CH", COUPLE_HASTE) };
+            let own_step = Step { decay: knob!("OD", OWN_DECAY), ..step.hastened(haste) };
             while let Some(&input) = used.get(next).filter(|&&input| input < family.end) {
                 let ahead = used[(next + LOOK_AHEAD).min(used.len() - 1)];
                 bytemuck::bytes_of(&self.rows[ahead]).iter().step_by(64).for_each(prefetch);
                 prefetch(&self.quantised[ahead]);
                 let gradient = add_blames(&self.units, batch.users(input), &evening);
-                self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
-                (0..WIDTH).for_each(|i| total[i] += gradient[i]);
+                if knob!("FULL", 0) > 0.0 { self.rows[input].update_full(&mut self.full[input], &gradient, own_step, 2.0 * WEIGHT_LIMIT) } else {
+                self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT); }
+                (0..TILE).for_each(|i| total[i] += gradient[i]);
                 next += 1;
             }
             if next > first {
-                shared.update(&total, step, WEIGHT_LIMIT);
+                shared.update(&total, step.hastened(knob!("SH", 1)), WEIGHT_LIMIT);
             }
             used[first..next]
                 .iter()
@@ -184,15 +201,20 @@ impl Tile {
 }
 
 fn is_placement(family: &Range<usize>) -> bool {
-    family.len() == KING_BUCKETS
+    PLACEMENTS.contains(&family.start)
+}
+
+/// A tile holds the first factors of its products and then the second. A file does so for all tiles together.
+pub fn unit_in_file(width: usize, tile: usize, unit: usize) -> usize {
+    unit / HALF_TILE * (width / 2) + tile * HALF_TILE + unit % HALF_TILE
 }
 
 impl Gauge {
     /// Measures some gradients, and returns the factors that make those of all units of one scale.
-    fn update<'a>(&mut self, blames: impl Iterator<Item = &'a Units>) -> [f32; WIDTH] {
-        let (mut sizes, mut squares, mut count) = ([1.0; WIDTH], [TYPICAL_BLAME / 2.0; WIDTH], 1.0);
+    fn update<'a>(&mut self, blames: impl Iterator<Item = &'a Units>) -> [f32; TILE] {
+        let (mut sizes, mut squares, mut count) = ([1.0; TILE], [TYPICAL_BLAME / 2.0; TILE], 1.0);
         for blames in blames {
-            for i in 0..WIDTH {
+            for i in 0..TILE {
                 let blame = f32::from(blames.0[i] as i8);
                 sizes[i] += blame.abs();
                 squares[i] += blame * blame;
@@ -201,7 +223,7 @@ impl Gauge {
         }
         from_fn(|i| {
             // Weighing each gradient by its size ignores the zeros of a unit that is seldom on.
-            let correction = (TYPICAL_BLAME * sizes[i] / squares[i]).powf(GAUGE_RATE);
+            let correction = (knob!("BLAME", TYPICAL_BLAME) * sizes[i] / squares[i]).powf(GAUGE_RATE);
             self.scales[i] = (self.scales[i] * correction).min(LARGEST_SCALE);
             self.squares[i] += GAUGE_RATE * (squares[i] / count - self.squares[i]);
             (self.squares[i] + 1.0).sqrt().recip()
@@ -210,34 +232,34 @@ impl Gauge {
 }
 
 #[inline(never)]
-fn add_inputs(rows: &[Bytes; 1 << 16], bias: &[i16; WIDTH], inputs: &[[u16; 2]], units: &mut [Units; 2]) {
+fn add_inputs(rows: &[Bytes; PADDED_INPUTS], bias: &[i16; TILE], inputs: &[[Input; 2]], units: &mut [Units; 2]) {
     let (mut ours, mut theirs) = (*bias, *bias);
     for &[our_input, their_input] in inputs {
-        add_row(&mut ours, &rows[usize::from(our_input)].0);
-        add_row(&mut theirs, &rows[usize::from(their_input)].0);
+        add_row(&mut ours, &rows[our_input as usize % PADDED_INPUTS].0);
+        add_row(&mut theirs, &rows[their_input as usize % PADDED_INPUTS].0);
     }
-    (0..WIDTH).for_each(|i| units[0].0[i] = ours[i].clamp(0, ACTIVATION_ONE) as u8);
-    (0..WIDTH).for_each(|i| units[1].0[i] = theirs[i].clamp(0, ACTIVATION_ONE) as u8);
+    (0..TILE).for_each(|i| units[0].0[i] = ours[i].clamp(0, ACTIVATION_ONE) as u8);
+    (0..TILE).for_each(|i| units[1].0[i] = theirs[i].clamp(0, ACTIVATION_ONE) as u8);
 }
 
 #[inline(always)]
-fn add_row(sums: &mut [i16; WIDTH], row: &[i8; WIDTH]) {
-    for i in 0..WIDTH {
+fn add_row(sums: &mut [i16; TILE], row: &[i8; TILE]) {
+    for i in 0..TILE {
         sums[i] = sums[i].wrapping_add(row[i].into());
     }
 }
 
 /// The summed gradients of these samples, in the mover's view and in the opponent's.
 #[inline(never)]
-fn add_blames(blames: &[[Units; 2]; BATCH], users: [&[u16]; 2], evening: &[f32; WIDTH]) -> [f32; WIDTH] {
-    let mut total = [0.0; WIDTH];
+fn add_blames(blames: &[[Units; 2]; BATCH], users: [&[u16]; 2], evening: &[f32; TILE]) -> [f32; TILE] {
+    let mut total = [0.0; TILE];
     for (side, users) in users.into_iter().enumerate() {
         for users in users.chunks(SAFE_TERMS) {
-            let mut sums = [0; WIDTH];
+            let mut sums = [0; TILE];
             for &sample in users {
                 add_row(&mut sums, bytemuck::cast_ref(&blames[usize::from(sample) % BATCH][side].0));
             }
-            (0..WIDTH).for_each(|i| total[i] += f32::from(sums[i]) * evening[i]);
+            (0..TILE).for_each(|i| total[i] += f32::from(sums[i]) * evening[i]);
         }
     }
     total
@@ -246,6 +268,6 @@ fn add_blames(blames: &[[Units; 2]; BATCH], users: [&[u16]; 2], evening: &[f32; 
 #[inline(always)]
 fn quantise(row: &LearningRow, shared: &LearningRow) -> Bytes {
     let mut bytes = Bytes::zeroed();
-    (0..WIDTH).for_each(|i| bytes.0[i] = to_byte((row.values[i] + shared.values[i]) * ONE));
+    (0..TILE).for_each(|i| bytes.0[i] = to_byte((row.values[i] + shared.values[i]) * ONE));
     bytes
 }

@@ -1,146 +1,157 @@
-//! Evaluates the teacher's network. Positions may come in any order, but like ones are quicker.
-
-use std::array::from_fn;
+//! Evaluates the teacher's network on many positions at once.
+//!
+//! Its first layer is far larger than any cache, but all views with the king on one place share a 32nd of it. So
+//! the views are sorted by that place, and a position costs no more for being unlike all others.
 
 use bytemuck::Zeroable;
-use tabiya::training::{Inputs, prefetch};
-use tabiya_rules::{Bitboard, Color, Piece, Position, Role, Square};
+use tabiya::training::{Inputs, LANES, QuadWeights, sparse_layer};
+use tabiya_rules::{Color, Role};
 
-use super::network::{BLOCK, Block, HEADS, Head, INPUTS_PER_KING, Row, TeacherNetwork};
+use super::network::{Factors, Head, INPUTS_PER_KING, KING_PLACES, TILE, TeacherNetwork};
+use crate::data::Sample;
 
 const ACTIVATION_ONE: i32 = 127;
 const WEIGHT_ONE: i32 = 64;
 /// The first layer's last unit skips the other layers, and this is its 1 in the output.
 const OUTPUT_ONE: i64 = 9600;
+/// Views that go through a tile together: enough to pay for fetching its rows, and few enough for the L2 cache.
+const VIEWS_AT_A_TIME: usize = 2048;
 
-/// The first layer for one side and one square of its king, on the board that was last seen that way.
-#[derive(Clone)]
-struct Sums {
-    row: Vec<Block>,
-    shortcuts: [i32; HEADS],
-    board: [Bitboard; 12],
+/// The weighted sums of a head's first layer.
+type Sums = [i32; LANES];
+
+/// One side's view of a sample.
+#[derive(Clone, Copy)]
+struct View {
+    inputs: [u16; 32],
+    pieces: u8,
+    viewer: Color,
+    sample: u32,
 }
 
-pub struct Evaluator<'a> {
-    network: &'a TeacherNetwork,
-    sums: [Vec<Sums>; 2],
-    products: Vec<Inputs>,
-    /// The rows of the pieces that have arrived, and of those that have left.
-    changes: [Vec<Row<'a>>; 2],
-}
-
-impl<'a> Evaluator<'a> {
-    pub fn new(network: &'a TeacherNetwork) -> Self {
-        // No position is near these full boards, so each starts afresh.
-        let stale =
-            Sums { row: network.biases[0].clone(), shortcuts: [0; HEADS], board: [Bitboard::FULL; 12] };
-        Self {
-            network,
-            sums: from_fn(|_| vec![stale.clone(); Square::ALL.len()]),
-            products: vec![Inputs::zeroed(); network.shape.width / size_of::<Inputs>()],
-            changes: Default::default(),
-        }
-    }
-
-    /// The score for the side to move.
-    pub fn centipawns(&mut self, position: &Position) -> i32 {
-        (100.0 * self.output(position) as f32 / self.network.shape.output_per_pawn).round() as i32
-    }
-
-    fn output(&mut self, position: &Position) -> i32 {
-        let us = position.side_to_move();
-        let head = (position.occupied().count() as usize - 1) / 4;
-        let (mut shortcut, half) = (0, self.products.len() / 2);
-        for ((color, sign), products) in [(us, 1), (!us, -1)].into_iter().zip(self.products.chunks_mut(half))
-        {
-            let sums = &mut self.sums[color][position.king(color).index()];
-            sums.list_changes(self.network, position, color, &mut self.changes);
-            sums.apply(&self.changes, bytemuck::cast_slice_mut(products));
-            shortcut += sign * sums.shortcuts[head];
-        }
-        shortcut / 2 + run_head(&self.network.heads[head], &self.products)
-    }
-}
-
-impl Sums {
-    fn list_changes<'a>(
-        &mut self,
-        network: &'a TeacherNetwork,
-        position: &Position,
-        viewer: Color,
-        changes: &mut [Vec<Row<'a>>; 2],
-    ) {
-        let flip = super::flip(position, viewer);
-        let seen_king = position.king(viewer).index() ^ flip;
-        let place = 31 - (seen_king / 8 * 4 + seen_king % 4);
-        changes.iter_mut().for_each(Vec::clear);
-        let board = Piece::ALL.map(|piece| position.pieces(piece.color(), piece.role()));
-        let differences: u32 = board.iter().zip(self.board).map(|(&now, then)| (now ^ then).count()).sum();
-        if differences > position.occupied().count() {
-            self.row.copy_from_slice(&network.biases[place]);
-            (self.shortcuts, self.board) = ([0; HEADS], [Bitboard::EMPTY; 12]);
-        }
-        for piece in Piece::ALL {
+impl View {
+    /// The view, with the place of its king.
+    fn new(samples: &[Sample], index: usize, viewer: Color) -> (usize, Self) {
+        let king = samples[index].king(viewer);
+        let flip = super::flip(viewer, king);
+        let mut view = Self { inputs: [0; 32], pieces: 0, viewer, sample: index as u32 };
+        for (input, (square, piece)) in view.inputs.iter_mut().zip(samples[index].placements()) {
             let is_theirs = piece.color() != viewer && piece.role() != Role::King;
             let kind = 2 * piece.role().index() + usize::from(is_theirs);
-            let now = board[piece];
-            for square in now ^ std::mem::replace(&mut self.board[piece], now) {
-                let (input, has_left) =
-                    (place * INPUTS_PER_KING + kind * 64 + (square.index() ^ flip), !now.contains(square));
-                let row = network.row(input);
-                row.excesses.iter().step_by(16).chain(row.excesses.last()).for_each(prefetch);
-                row.bytes[0].0.iter().step_by(64).take(3).for_each(prefetch);
-                changes[usize::from(has_left)].push(row);
-                for (sum, weight) in self.shortcuts.iter_mut().zip(network.shortcuts[input]) {
-                    *sum += if has_left { -weight } else { weight };
-                }
-            }
+            *input = (kind * 64 + (square.index() ^ flip)) as u16;
+            view.pieces += 1;
         }
+        let seen_king = king.index() ^ flip;
+        (KING_PLACES - 1 - (seen_king / 8 * 4 + seen_king % 4), view)
     }
 
-    /// Updates the row, and multiplies its halves.
-    #[inline(never)]
-    fn apply(&mut self, [arrived, left]: &[Vec<Row>; 2], products: &mut [[u8; BLOCK]]) {
-        for (index, block) in self.row.iter_mut().enumerate() {
-            let mut sums = block.0;
-            for row in arrived {
-                let weights = &row.bytes[index].0;
-                for i in 0..BLOCK {
-                    sums[i] = sums[i].wrapping_add(weights[i].into());
-                }
-            }
-            for row in left {
-                let weights = &row.bytes[index].0;
-                for i in 0..BLOCK {
-                    sums[i] = sums[i].wrapping_sub(weights[i].into());
-                }
-            }
-            block.0 = sums;
-        }
-        let units: &mut [i16] = bytemuck::cast_slice_mut(&mut self.row);
-        for (rows, sign) in [(arrived, 1), (left, -1)] {
-            for row in rows {
-                for &(unit, excess) in row.excesses {
-                    units[usize::from(unit)] = units[usize::from(unit)].wrapping_add(sign * excess);
-                }
-            }
-        }
-        let clip = |sum: i16| sum.clamp(0, ACTIVATION_ONE as i16);
-        let (low, high) = self.row.split_at(products.len());
-        for ((products, low), high) in products.iter_mut().zip(low).zip(high) {
-            (0..BLOCK).for_each(|i| products[i] = ((clip(low.0[i]) * clip(high.0[i])) >> 7) as u8);
-        }
+    fn inputs(&self) -> &[u16] {
+        &self.inputs[..self.pieces.into()]
     }
 }
 
-fn run_head(head: &Head, products: &[Inputs]) -> i32 {
+fn head_index(pieces: usize) -> usize {
+    (pieces - 1) / 4
+}
+
+impl TeacherNetwork {
+    /// Gives each sample the teacher's score.
+    pub fn label(&self, samples: &mut [Sample]) {
+        for (output, sample) in self.outputs(samples).into_iter().zip(samples) {
+            sample.centipawns = (100.0 * output as f32 / self.shape.output_per_pawn).round() as i16;
+        }
+    }
+
+    fn outputs(&self, samples: &[Sample]) -> Vec<i32> {
+        let mut by_place = vec![Vec::new(); KING_PLACES];
+        for index in 0..samples.len() {
+            for viewer in Color::ALL {
+                let (place, view) = View::new(samples, index, viewer);
+                by_place[place].push(view);
+            }
+        }
+        let mut sums = vec![Sums::zeroed(); samples.len()];
+        let mut shortcuts = vec![0; samples.len()];
+        for (place, views) in by_place.iter_mut().enumerate() {
+            // Loops of one length are predicted, and the heads' weights stay in the cache.
+            views.sort_unstable_by_key(|view| (view.pieces, view.viewer.index()));
+            for views in views.chunks(VIEWS_AT_A_TIME) {
+                for (view, part) in views.iter().zip(self.sums_of(place, views)) {
+                    add(&mut sums[view.sample as usize], &part);
+                    shortcuts[view.sample as usize] += self.shortcut(place, view);
+                }
+            }
+        }
+        let output = |(index, sample): (usize, &Sample)| {
+            let head = &self.heads[head_index(sample.piece_count() as usize)];
+            shortcuts[index] / 2 + run_head(head, sums[index])
+        };
+        samples.iter().enumerate().map(output).collect()
+    }
+
+    /// What each view adds to the first layer of its head.
+    #[inline(never)]
+    fn sums_of(&self, place: usize, views: &[View]) -> Vec<Sums> {
+        let mut sums = vec![Sums::zeroed(); views.len()];
+        for (tile, bias) in self.biases.iter().enumerate() {
+            let rows = self.rows(place, tile);
+            // A view's products are multiplied one turn late, when they have reached the cache.
+            let mut products = [Inputs::zeroed(); 16];
+            for (views, sums) in views.chunks(products.len()).zip(sums.chunks_mut(products.len())) {
+                for (view, products) in views.iter().zip(&mut products) {
+                    multiply(rows, bias, view.inputs(), products);
+                }
+                for ((view, sums), products) in views.iter().zip(sums).zip(&products) {
+                    let [part] = sparse_layer(std::slice::from_ref(products), self.weights_for(view, tile));
+                    add(sums, &part);
+                }
+            }
+        }
+        sums
+    }
+
+    #[inline(always)]
+    fn weights_for(&self, view: &View, tile: usize) -> &[[QuadWeights; 1]; TILE / 4] {
+        let weights = &self.heads[head_index(view.pieces.into())].first.weights;
+        &weights.as_chunks().0[view.viewer.index() * self.biases.len() + tile]
+    }
+
+    fn shortcut(&self, place: usize, view: &View) -> i32 {
+        let (rows, head) = (&self.shortcuts[place * INPUTS_PER_KING..], head_index(view.pieces.into()));
+        let sum: i32 = view.inputs().iter().map(|&input| rows[usize::from(input)][head]).sum();
+        if view.viewer == Color::White { sum } else { -sum }
+    }
+}
+
+#[inline(never)]
+fn multiply(rows: &[Factors; INPUTS_PER_KING], bias: &Factors, inputs: &[u16], products: &mut Inputs) {
+    let [mut first, mut second] = bias.0;
+    for &input in inputs {
+        let row = &rows[usize::from(input)].0;
+        (0..TILE).for_each(|i| first[i] = first[i].wrapping_add(row[0][i]));
+        (0..TILE).for_each(|i| second[i] = second[i].wrapping_add(row[1][i]));
+    }
+    let clip = |sum: i16| sum.clamp(0, ACTIVATION_ONE as i16);
+    (0..TILE).for_each(|i| products.0[i] = ((clip(first[i]) * clip(second[i])) >> 7) as u8);
+}
+
+#[inline(always)]
+fn add(sums: &mut Sums, terms: &Sums) {
+    (0..LANES).for_each(|i| sums[i] = sums[i].wrapping_add(terms[i]));
+}
+
+fn run_head(head: &Head, mut sums: Sums) -> i32 {
     let clip = |sum: i32| (sum / WEIGHT_ONE).clamp(0, ACTIVATION_ONE);
     let square = |sum: i32| (i64::from(sum).pow(2) >> 19).min(ACTIVATION_ONE.into()) as i32;
-    let ([[units @ .., skip]], mut inputs) = (head.first.apply(products), Inputs::zeroed());
+    add(&mut sums, &head.first.biases[0]);
+    let [units @ .., skip] = sums;
+    let mut inputs = Inputs::zeroed();
     for (index, &sum) in units.iter().enumerate() {
-        (inputs.0[index], inputs.0[units.len() + index]) = (square(sum) as u8, clip(sum) as u8);
+        inputs.0[index] = square(sum) as u8;
+        inputs.0[units.len() + index] = clip(sum) as u8;
     }
-    let second = head.second.apply(&[inputs]);
+    let mut second = sparse_layer(&[inputs], &head.second.weights);
+    second.iter_mut().zip(&head.second.biases).for_each(|(sums, biases)| add(sums, biases));
     let terms =
         second.as_flattened().iter().zip(head.output).map(|(&sum, weight)| clip(sum) * i32::from(weight));
     let output = terms.fold(head.output_bias, i32::wrapping_add);
@@ -151,6 +162,8 @@ fn run_head(head: &Head, products: &[Inputs]) -> i32 {
 mod tests {
     use std::io::{Seek, Write};
     use std::process::Command;
+
+    use tabiya_rules::Position;
 
     use super::*;
     use crate::label::openings;
@@ -179,9 +192,9 @@ mod tests {
         assert_eq!(for_white.len(), positions.len());
 
         let network = TeacherNetwork::load(variable("TEACHER_NETWORK").as_ref()).unwrap();
-        let mut evaluator = Evaluator::new(&network);
-        for (position, pawns) in positions.iter().zip(for_white) {
-            let ours = evaluator.output(position) as f32 / printed_pawn(position);
+        let samples: Vec<_> = positions.iter().map(|position| Sample::new(position, 0)).collect();
+        for ((position, pawns), output) in positions.iter().zip(for_white).zip(network.outputs(&samples)) {
+            let ours = output as f32 / printed_pawn(position);
             let difference = ours - pawns * [1.0, -1.0][position.side_to_move()];
             assert!(difference.abs() <= 0.011, "{position}: {difference}");
         }

@@ -1,74 +1,83 @@
 //! Labelling without a round trip: the teacher's network file is evaluated in this process.
 
 mod evaluator;
-mod game;
-mod habits;
 mod network;
+mod policy;
+mod traits;
 mod trees;
+mod walks;
+
+use std::path::Path;
 
 use anyhow::Result;
 use fastrand::Rng;
 use tabiya::training::Student;
-use tabiya_rules::{Color, File, Position};
+use tabiya_rules::{Color, File, Square};
 
-use super::{Labeller, openings};
-use crate::data::Sample;
-pub use evaluator::Evaluator;
-use habits::Habits;
+use super::{Block, Labeller};
+use crate::knob;
 pub use network::TeacherNetwork;
+use policy::Policy;
 
-/// The teacher's centipawns for the side to move.
-type Teacher<'a> = &'a mut dyn FnMut(&Position) -> i32;
+/// What all threads that label have in common.
+pub struct School {
+    teacher: TeacherNetwork,
+    policy: Policy,
+}
 
-pub(super) fn labeller(network: &TeacherNetwork, from_trees: bool) -> Result<Box<dyn Labeller + '_>> {
-    let teacher = Evaluator::new(network);
-    Ok(if from_trees {
-        Box::new(Tutor { teacher, student: Student::new().map_err(anyhow::Error::msg)? })
-    } else {
-        Box::new(Sparring { teacher, habits: Habits::new() })
-    })
+impl School {
+    pub fn open(teacher_network: &Path) -> Result<Self> {
+        Ok(Self { teacher: TeacherNetwork::load(teacher_network)?, policy: Policy::imitating_tabiya()? })
+    }
+
+    pub(super) fn labeller(&self, from_trees: bool) -> Result<Box<dyn Labeller + '_>> {
+        Ok(if from_trees { Box::new(Trees { school: self, student: student()? }) } else { Box::new(self) })
+    }
+}
+
+fn student() -> Result<Student> {
+    Student::new().map_err(anyhow::Error::msg)
 }
 
 /// XORed onto a square's index, to look from the viewer's back rank with its king on files e to h.
 #[inline(always)]
-fn flip(position: &Position, viewer: Color) -> usize {
-    56 * viewer.index() + if position.king(viewer).file() < File::E { 7 } else { 0 }
+fn flip(viewer: Color, king: Square) -> usize {
+    56 * viewer.index() + if king.file() < File::E { 7 } else { 0 }
 }
 
-/// The teacher plays itself, one ply deep.
-struct Sparring<'a> {
-    teacher: Evaluator<'a>,
-    habits: Habits,
-}
-
-impl Labeller for Sparring<'_> {
-    fn forget(&mut self) -> Result<()> {
-        self.habits = Habits::new();
-        Ok(())
-    }
-
-    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        let teacher = &mut |position: &_| self.teacher.centipawns(position);
-        game::play(openings::random_start(rng), teacher, &mut self.habits, rng, samples);
-        Ok(())
+impl Labeller for &School {
+    fn label(&mut self, rng: &mut Rng, size: usize) -> Result<Block> {
+        Ok(walks::play(&self.policy, &|samples| self.teacher.label(samples), rng, size, &mut |_| {}))
     }
 }
 
-/// Tabiya plays, and the teacher scores the positions in its search trees.
-struct Tutor<'a> {
-    teacher: Evaluator<'a>,
+/// Tabiya searches, and the teacher scores the positions in its trees.
+struct Trees<'a> {
+    school: &'a School,
     student: Student,
 }
 
-impl Labeller for Tutor<'_> {
-    fn forget(&mut self) -> Result<()> {
+impl Labeller for Trees<'_> {
+    fn label(&mut self, rng: &mut Rng, size: usize) -> Result<Block> {
         self.student.forget();
-        Ok(())
-    }
-
-    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        let (start, teacher) =
-            (openings::random_opening(rng), &mut |position: &_| self.teacher.centipawns(position));
-        trees::play(start, &mut self.student, teacher, rng, samples)
+        let mut block = if knob!("OFFWALKS", 0) > 0.0 {
+            let mut roots = Vec::new();
+            let mut pick = rng.fork();
+            let teacher = &|samples: &mut [_]| self.school.teacher.label(samples);
+            walks::play(&self.school.policy, teacher, rng, size / 2, &mut |position| {
+                if pick.u8(..4) > 0 { roots.push(position.clone()) }
+            });
+            pick.shuffle(&mut roots);
+            Block::of_games(size, |samples| {
+                let game = tabiya_rules::Game::new(roots[rng.usize(..roots.len())].clone());
+                let findings = self.student.search(&game, knob!("NODES", 150) as u64);
+                trees::harvest(&findings, &mut Default::default(), rng, samples);
+                Ok(())
+            })?
+        } else {
+            Block::of_games(size, |samples| trees::play(&mut self.student, rng, samples))?
+        };
+        self.school.teacher.label(&mut block.samples);
+        Ok(block)
     }
 }

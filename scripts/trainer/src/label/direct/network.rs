@@ -5,16 +5,18 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use bytemuck::{Pod, Zeroable};
-use tabiya::training::{Inputs, LANES, QuadWeights, sparse_layer};
+use tabiya::training::{Inputs, LANES, QuadWeights};
 
 const VERSION: u32 = 0x7af3_2f20;
 const COMPRESSED: &[u8] = b"COMPRESSED_LEB128";
 /// Eleven kinds of piece, since the kings count as one, on 64 squares.
 pub const INPUTS_PER_KING: usize = 11 * 64;
-const INPUTS: usize = 32 * INPUTS_PER_KING;
+const INPUTS: usize = KING_PLACES * INPUTS_PER_KING;
 pub const HEADS: usize = 8;
-/// Units of the first layer that are summed at a time: few enough to stay in registers.
-pub const BLOCK: usize = 512;
+/// The places of a king, once it is mirrored onto one wing.
+pub const KING_PLACES: usize = 32;
+/// Products that are computed at a time: so few that the rows in common use stay in the L1 cache.
+pub const TILE: usize = size_of::<Inputs>();
 
 /// What tells one teacher from another.
 #[derive(Clone, Copy)]
@@ -30,31 +32,17 @@ const SHAPES: [Shape; 2] = [
     Shape { hash: 0x1c10_2ef2, width: 1024, output_per_pawn: 16.0 * 361.0 },
 ];
 
+/// The units of one tile: the first factor of each product, and the second.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, align(64))]
-pub struct Block(pub [i16; BLOCK]);
-
-/// Labelling waits on memory, so weights are held in bytes. All but one in a hundred fit.
-#[derive(Clone, Copy, Pod, Zeroable)]
-#[repr(C, align(64))]
-pub struct ByteBlock(pub [i8; BLOCK]);
-
-/// What one input adds to the first layer.
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
-    pub bytes: &'a [ByteBlock],
-    /// The units whose weights do not fit, with what their bytes lack.
-    pub excesses: &'a [(u16, i16)],
-}
+pub struct Factors(pub [[i16; TILE]; 2]);
 
 pub struct TeacherNetwork {
     pub shape: Shape,
-    /// By the place of the viewer's king.
-    pub biases: Vec<Vec<Block>>,
-    rows: Vec<ByteBlock>,
-    excesses: Vec<(u16, i16)>,
-    /// Where each input's excesses begin, and then the end of the last.
-    excess_starts: Vec<u32>,
+    /// By tile.
+    pub biases: Vec<Factors>,
+    /// By the place of the viewer's king, tile and input.
+    rows: Vec<[Factors; INPUTS_PER_KING]>,
     /// What each input adds straight to the output of each head.
     pub shortcuts: Vec<[i32; HEADS]>,
     pub heads: Vec<Head>,
@@ -70,8 +58,9 @@ pub struct Head {
 
 /// A layer of `N` times sixteen units.
 pub struct Layer<const N: usize> {
-    biases: [[i32; LANES]; N],
-    weights: Vec<[QuadWeights; N]>,
+    pub biases: [[i32; LANES]; N],
+    /// By quad of inputs.
+    pub weights: Vec<[QuadWeights; N]>,
 }
 
 impl<const N: usize> Layer<N> {
@@ -82,15 +71,6 @@ impl<const N: usize> Layer<N> {
             from_fn(|group| QuadWeights(from_fn(|i| by_unit[(group * LANES + i) * inputs / 4 + quad])))
         };
         Some(Self { biases, weights: (0..inputs / 4).map(quad).collect() })
-    }
-
-    #[inline(always)]
-    pub fn apply(&self, inputs: &[Inputs]) -> [[i32; LANES]; N] {
-        let mut sums = sparse_layer(inputs, &self.weights);
-        for (sum, &bias) in sums.as_flattened_mut().iter_mut().zip(self.biases.as_flattened()) {
-            *sum = sum.wrapping_add(bias);
-        }
-        sums
     }
 }
 
@@ -121,43 +101,27 @@ impl TeacherNetwork {
         *file = file.get(description_length as usize..)?;
         let _hash: u32 = take(file)?;
         let bias = take_table::<i16>(file, shape.width)?;
-        let mut weights = take_table::<i16>(file, INPUTS * shape.width)?;
+        let weights = take_table::<i16>(file, INPUTS * shape.width)?;
         let shortcuts = take_table::<i32>(file, INPUTS * HEADS)?.as_chunks().0.to_vec();
         let heads = (0..HEADS).map(|_| Head::read(file, shape.width)).collect::<Option<_>>()?;
-        let by_king = weights.chunks_mut(INPUTS_PER_KING * shape.width);
-        let biases = by_king.map(|weights| centre_kings(weights, &bias)).collect();
 
-        let byte = |weight: i16| weight.clamp(i8::MIN.into(), i8::MAX.into());
-        let rows =
-            weights.as_chunks().0.iter().map(|block| ByteBlock(block.map(|weight| byte(weight) as i8)));
-        let (mut excesses, mut excess_starts) = (Vec::new(), vec![0]);
-        for row in weights.chunks(shape.width) {
-            excesses.extend(
-                (0..).zip(row.iter().map(|&weight| weight - byte(weight))).filter(|unit| unit.1 != 0),
-            );
-            excess_starts.push(excesses.len() as u32);
+        let tiles = shape.width / 2 / TILE;
+        let factors = |row: &[i16], tile: usize| Factors([tile, tiles + tile].map(|at| row.as_chunks().0[at]));
+        let mut rows = bytemuck::zeroed_vec::<[Factors; INPUTS_PER_KING]>(KING_PLACES * tiles);
+        for (input, row) in weights.chunks(shape.width).enumerate() {
+            let of_king = &mut rows[input / INPUTS_PER_KING * tiles..][..tiles];
+            for (tile, rows) in of_king.iter_mut().enumerate() {
+                rows[input % INPUTS_PER_KING] = factors(row, tile);
+            }
         }
-        Some(Self { shape, biases, rows: rows.collect(), excesses, excess_starts, shortcuts, heads })
+        let biases = (0..tiles).map(|tile| factors(&bias, tile)).collect();
+        Some(Self { shape, biases, rows, shortcuts, heads })
     }
 
-    pub fn row(&self, input: usize) -> Row<'_> {
-        let (blocks, starts) = (self.shape.width / BLOCK, &self.excess_starts);
-        let excesses = &self.excesses[starts[input] as usize..starts[input + 1] as usize];
-        Row { bytes: &self.rows[input * blocks..][..blocks], excesses }
+    /// The rows of one tile, for a king on this place.
+    pub fn rows(&self, place: usize, tile: usize) -> &[Factors; INPUTS_PER_KING] {
+        &self.rows[place * self.biases.len() + tile]
     }
-}
-
-/// The kings' rows are the largest, and two are always on. This moves their mean into the biases that it returns.
-fn centre_kings(weights: &mut [i16], bias: &[i16]) -> Vec<Block> {
-    let (width, mut bias) = (bias.len(), bias.to_vec());
-    let kings = &mut weights[(INPUTS_PER_KING - 64) * width..];
-    for (unit, bias) in bias.iter_mut().enumerate() {
-        let mean =
-            (kings[unit..].iter().step_by(width).map(|&weight| i32::from(weight)).sum::<i32>() / 64) as i16;
-        kings[unit..].iter_mut().step_by(width).for_each(|weight| *weight = weight.wrapping_sub(mean));
-        *bias = bias.wrapping_add(mean).wrapping_add(mean);
-    }
-    bias.as_chunks().0.iter().copied().map(Block).collect()
 }
 
 fn take<T: Pod>(file: &mut &[u8]) -> Option<T> {

@@ -9,8 +9,7 @@ use anyhow::Result;
 use fastrand::Rng;
 use tabiya::training::Student;
 
-use super::{Labeller, openings};
-use crate::data::Sample;
+use super::{Block, Labeller, openings};
 use teacher::Teacher;
 
 pub struct Players {
@@ -26,12 +25,9 @@ impl Players {
 }
 
 impl Labeller for Players {
-    fn forget(&mut self) -> Result<()> {
+    fn label(&mut self, rng: &mut Rng, size: usize) -> Result<Block> {
         self.student.forget();
-        self.teacher.forget()
-    }
-
-    fn play(&mut self, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
-        game::play(openings::random_start(rng), self, rng, samples)
+        self.teacher.forget()?;
+        Block::of_games(size, |samples| game::play(openings::random_start(rng), self, rng, samples))
     }
 }
