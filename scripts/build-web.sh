@@ -12,19 +12,26 @@ cd "$web"
 [ node_modules/.package-lock.json -nt package-lock.json ] || npm ci --silent
 (cd wasm && cargo build --release --locked --target-dir "$root/target/web")
 
-optimise() {
-    npx wasm-opt --enable-simd --enable-bulk-memory --enable-bulk-memory-opt --enable-sign-ext \
-        --enable-nontrapping-float-to-int "$@"
-}
+bound=$root/target/web/bound
+cargo run --quiet --locked --manifest-path bindgen/Cargo.toml --target-dir "$root/target/web" -- \
+    "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" "$bound"
+
 # Asyncify lets a search return to the event loop and resume. No search is reached through a function pointer.
-text=$root/target/web/tabiya.wat
-optimise "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" --optimize-level 2 --asyncify \
-    --pass-arg=asyncify-imports@tabiya.pause --pass-arg=asyncify-ignore-indirect --emit-text --output "$text"
-node wasm/fast-paths.js "$text"
-optimise "$text" --no-inline='*_rewinding' -O2 --output "$folder/tabiya.wasm"
+npx wasm-opt "$bound/tabiya_wasm_bg.wasm" --enable-simd --enable-bulk-memory --enable-bulk-memory-opt \
+    --enable-sign-ext --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue \
+    --asyncify --pass-arg='asyncify-imports@*.__wbg_pause_*' --pass-arg=asyncify-ignore-indirect -O2 \
+    --output "$folder/tabiya.wasm"
+
+# The bindings hold the state of one instance, so they go inside a function that each engine calls.
+{
+    printf '#!/usr/bin/env node\n"use strict";\nfunction loadBindings(host) {\n'
+    cat "$bound/tabiya_wasm.js"
+    printf '\nreturn wasm_bindgen;\n}\n'
+    cat worker/tabiya.js
+} >"$folder/tabiya.js"
 
 mkdir -p "$folder/page" "$folder/replay" "$folder/vendor"
-cp page/index.html worker/tabiya.js "$root/LICENSE-MIT" "$root/LICENSE-APACHE" "$folder"
+cp page/index.html "$root/LICENSE-MIT" "$root/LICENSE-APACHE" "$folder"
 cp page/*.js page/*.css "$folder/page"
 cp replay/replay.js replay/replay.css "$folder/replay"
 cp node_modules/gchessboard/dist/index.es.js "$folder/vendor/gchessboard.js"
@@ -32,6 +39,6 @@ cp node_modules/gchessboard/LICENSE "$folder/vendor/gchessboard-LICENSE.txt"
 
 package=$(mktemp -d)
 trap 'rm -r "$package"' EXIT
-cp worker/package.json worker/tabiya.d.ts worker/tabiya.js "$folder/tabiya.wasm" "$folder"/LICENSE-* "$package"
+cp worker/package.json worker/tabiya.d.ts "$folder/tabiya.js" "$folder/tabiya.wasm" "$folder"/LICENSE-* "$package"
 cp "$root/docs/browser.md" "$package/README.md"
 (cd "$package" && npm pack --silent --pack-destination "$folder")

@@ -2,7 +2,8 @@
 
 use std::thread;
 
-use tabiya::{Color, Engine, Game, Limits, Mark, Progress, Request, Signals, Strength};
+use tabiya::rules::Variant;
+use tabiya::{Color, Engine, Game, Limits, Mark, Progress, Request, Signals, Strength, paste, show};
 
 fn game(fen: &str) -> Game {
     Game::new(fen.parse().unwrap())
@@ -14,8 +15,7 @@ fn a_caller_with_a_small_stack_searches_deeply_solves_and_reviews() {
         let mut engine = Engine::new().unwrap();
         assert_eq!(engine.search(&game("7k/8/6K1/8/8/8/8/R7 w"), Limits::depth(1000)).depth, 245);
         assert!(engine.search(&game("8/8/4k3/p1p1p3/P1P1P3/8/4K3/8 w"), Limits::nodes(300_000)).depth > 20);
-        let solution =
-            tabiya::solve(&game("kbK5/pp6/1P6/8/8/8/8/R7 w"), 100, None, &Signals::new(), |_, _| {});
+        let solution = tabiya::solve(&game("kbK5/pp6/1P6/8/8/8/8/R7 w"), Limits::mate(100));
         assert_eq!(solution.mate, Some(2));
 
         let mut fools = Game::default();
@@ -48,7 +48,7 @@ fn two_engines_do_not_disturb_each_other() {
 fn the_invariants_hold_through_random_games_with_every_kind_of_request() {
     let (mut engine, mut rng) = (Engine::new().unwrap(), fastrand::Rng::with_seed(11));
     engine.set_threads(2).unwrap();
-    for start in include_str!("../engine/src/analysis/bench.epd").lines().step_by(3) {
+    for start in include_str!("../engine/src/benchmark/bench.epd").lines().step_by(3) {
         let mut game = game(start);
         while game.moves().len() < 12 && game.ending().is_none() {
             let only = rng.choice(game.position().legal_moves()).filter(|_| rng.u8(0..3) == 0);
@@ -69,9 +69,45 @@ fn a_listener_that_panics_does_not_leave_the_search_running() {
     let endless = || {
         let listener =
             |progress| assert!(!matches!(progress, Progress::Iteration(report) if report.depth == 3));
-        Engine::new().unwrap().search_with(&Game::default(), Limits::default(), listener)
+        Engine::new().unwrap().search(&Game::default(), Request::new(Limits::default()).on_progress(listener))
     };
     assert!(thread::spawn(endless).join().is_err());
+}
+
+#[test]
+fn a_search_that_is_cut_short_before_any_score_has_a_move_and_claims_no_draw() {
+    // The captures among these queens outlast the nodes that the first iteration may take.
+    let queens = game("1k6/8/qqqqqqq1/QQQQQQQ1/qqqqqqq1/QQQQQQQ1/8/1K6 w");
+    let report = Engine::new().unwrap().search(&queens, Limits::nodes(1));
+    assert!(queens.position().is_legal(report.best_move().unwrap()));
+    assert_eq!((report.score(), report.lines.len()), (None, 0));
+}
+
+#[test]
+fn a_caller_gets_the_words_the_pgn_and_the_news_of_a_review() {
+    let pgn = "[White \"Doe\"]\n\n1. e4 {my note} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
+    let record = paste::read(pgn, Variant::Standard, 1).unwrap().record;
+    let mut news = Vec::new();
+    let request = Request::new(Limits::nodes(3000)).on_progress(|progress| {
+        if let Progress::Reviewed { done, total, .. } = progress {
+            news.push((done, total));
+        }
+    });
+    let review = Engine::new().unwrap().review(&record, request).unwrap();
+    assert_eq!(news, (1..=7).map(|done| (done, 7)).collect::<Vec<_>>());
+    assert_eq!(review.moves[5].title(), "3... Nf6??");
+    assert_eq!(review.moves[5].explanation().unwrap(), "Allows mate in 1: 4. Qxf7#.");
+    let annotated = review.annotated().to_string();
+    assert!(["Doe", "my note", "Nf6 $4"].iter().all(|text| annotated.contains(text)), "{annotated}");
+    let json = serde_json::to_value(show::json::Review::new(1, &review)).unwrap();
+    assert_eq!(json["moves"][5]["allowed_mate"], 1);
+}
+
+#[test]
+fn a_proof_that_runs_out_of_nodes_is_not_complete() {
+    let mut limits = Limits::mate(9);
+    limits.nodes = Some(2000);
+    assert!(!tabiya::solve(&Game::default(), limits).is_complete);
 }
 
 #[test]

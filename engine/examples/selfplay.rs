@@ -71,7 +71,7 @@ fn play(mut players: [&mut Player; 2], mut game: Game, limits: Limits) -> Result
             clock.remaining = clock.remaining.saturating_sub(report.elapsed) + clock.increment;
         }
         game.play(report.best_move().ok_or("the search gave no move")?)?;
-        let score = report.score().for_white(mover);
+        let score = report.score().ok_or("the search gave no score")?.for_white(mover);
         scores.push(score.centipawns().unwrap_or(if score.is_win() { i32::MAX } else { -i32::MAX }));
         if let Some(points) = adjudicate(&scores) {
             return Ok(points);

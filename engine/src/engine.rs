@@ -9,8 +9,8 @@ use crate::eval::Evaluator;
 use crate::eval::{format::NetworkError, network::Network};
 use crate::platform::{HAS_THREADS, cpu::Cpu};
 use crate::score::Score;
-use crate::search::{Pool, Progress, Report, Request, Worker};
-use crate::table::Table;
+use crate::search::{Pool, Progress, Report, SearchOptions, Worker};
+use crate::table::TranspositionTable;
 use crate::tablebase::Tablebases;
 
 /// A setting that could not be made. The engine keeps the one that it had.
@@ -31,26 +31,28 @@ pub enum SettingError {
 /// A chess engine. It remembers its searches, so keep one for a whole game.
 ///
 /// ```
-/// use tabiya::{Engine, Game, Limits, Progress, Request};
+/// use tabiya::{Engine, Game, Limits};
 ///
 /// let mut engine = Engine::new()?;
 /// engine.set_threads(2)?;
-/// let request = Request::new(Limits::depth(6)).lines(3);
-/// let report = engine.search_with(&Game::default(), request, |progress| {
-///     if let Progress::Iteration(report) = progress {
-///         println!("depth {}: {}", report.depth, report.score());
-///     }
-/// });
-/// assert_eq!((report.depth, report.lines.len()), (6, 3));
+/// assert_eq!(engine.search(&Game::default(), Limits::depth(6)).depth, 6);
 /// # Ok::<(), tabiya::SettingError>(())
 /// ```
 pub struct Engine {
-    pub(crate) table: Arc<Table>,
+    pub(crate) table: Arc<TranspositionTable>,
     pub(crate) pool: Pool,
     pub(crate) network: Network,
     tablebases: Tablebases,
     /// Nothing has been learnt since the last clearing, so another would be wasted.
     is_clear: bool,
+    /// Until a session takes it in, or the network changes.
+    pub(crate) last_search: Option<LastSearch>,
+}
+
+pub(crate) struct LastSearch {
+    pub game: Game,
+    pub options: SearchOptions,
+    pub report: Report,
 }
 
 impl Engine {
@@ -73,7 +75,7 @@ impl Engine {
 
     pub(crate) fn with_pool(pool: Pool, megabytes: usize) -> Result<Self, SettingError> {
         let (network, tablebases) = (Network::embedded(), Tablebases::default());
-        Ok(Self { table: new_table(megabytes)?, pool, network, tablebases, is_clear: true })
+        Ok(Self { table: new_table(megabytes)?, pool, network, tablebases, is_clear: true, last_search: None })
     }
 
     /// The size of the hash table.
@@ -127,6 +129,7 @@ impl Engine {
         self.network = file.map_or_else(|| Ok(Network::embedded()), load)?;
         let network = self.network.clone();
         self.pool.for_each(move |worker| worker.set_network(&network));
+        self.last_search = None;
         self.clear();
         Ok(())
     }
@@ -151,28 +154,20 @@ impl Engine {
         evaluator.evaluate(position)
     }
 
-    /// Searches the game's current position until a limit is reached. Its earlier moves count for the draw rules.
-    pub fn search(&mut self, game: &Game, request: impl Into<Request>) -> Report {
-        self.run(game, request.into(), None)
-    }
-
-    /// Like [`Self::search`], and calls `listener` on this thread with each piece of news.
-    pub fn search_with(
+    pub(crate) fn run(
         &mut self,
         game: &Game,
-        request: impl Into<Request>,
-        mut listener: impl FnMut(Progress),
+        options: SearchOptions,
+        listener: Option<&mut dyn FnMut(Progress)>,
     ) -> Report {
-        self.run(game, request.into(), Some(&mut listener))
-    }
-
-    fn run(&mut self, game: &Game, request: Request, listener: Option<&mut dyn FnMut(Progress)>) -> Report {
         self.is_clear = false;
-        self.pool.search(game, request, &self.table, &self.tablebases, listener)
+        let report = self.pool.search(game, options.clone(), &self.table, &self.tablebases, listener);
+        self.last_search = Some(LastSearch { game: game.clone(), options, report: report.clone() });
+        report
     }
 }
 
-fn new_table(megabytes: usize) -> Result<Arc<Table>, SettingError> {
+fn new_table(megabytes: usize) -> Result<Arc<TranspositionTable>, SettingError> {
     let in_range = Some(megabytes).filter(|&megabytes| megabytes <= Engine::MAX_HASH_MEGABYTES);
-    in_range.and_then(Table::with_megabytes).map(Arc::new).ok_or(SettingError::Hash(megabytes))
+    in_range.and_then(TranspositionTable::with_megabytes).map(Arc::new).ok_or(SettingError::Hash(megabytes))
 }

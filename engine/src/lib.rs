@@ -6,34 +6,50 @@
 //! let game = Game::new("7k/8/6K1/8/8/8/8/R7 w".parse()?);
 //! let report = Engine::new()?.search(&game, Limits::nodes(10_000));
 //! assert_eq!(report.best_move(), Some(game.position().parse_move("Ra8#")?));
-//! assert_eq!(report.score().moves_to_mate(), Some(1));
+//! assert_eq!(report.score().and_then(|score| score.moves_to_mate()), Some(1));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
+//! There are four questions. Each takes a game and [`Limits`], or a [`Request`] for anything more: several lines,
+//! [`Signals`] that stop it, news of its [`Progress`], or a [`Session`] that keeps it.
+//!
+//! | To | Call | Then |
+//! |---|---|---|
+//! | Find a move | [`Engine::search`] | [`Report::best_move`], [`Report::score`] |
+//! | Explain a position | [`Engine::analyse`] | [`show::text`], [`show::pgn::analysis_tree`] |
+//! | Judge the moves of a game | [`Engine::review`] | [`Judgement::explanation`], [`Review::annotated`], [`Review::puzzles`], [`Profile`] |
+//! | Prove a mate | [`solve`] | [`Solution::describe`] |
+//!
 //! | To | Use |
 //! |---|---|
-//! | Find a move | [`Engine::search`], or [`Engine::search_with`] to follow its [`Progress`] |
-//! | Stop it from another thread | [`Signals`], in a [`Request`] |
-//! | Explain a position | [`Engine::analyse`] |
-//! | Judge the moves of a game | [`Engine::review`] |
+//! | Read a FEN, moves or one game of PGN | [`paste`] |
+//! | Read all the games of a PGN file | [`rules::pgn::Reader`] |
+//! | Rule on a game | [`Status`] |
 //! | Name the tactics in a line | [`Combination`] |
-//! | Keep analysis in a file | [`Session`] |
-//! | Prove a mate | [`solve`] |
+//! | Write any result as the binary's JSON | [`show::json`] |
 //! | Speak UCI over any channel | [`uci`] |
-//! | Read and write positions and games | [`rules`] |
+//!
+//! | Feature | Default | Adds |
+//! |---|---|---|
+//! | `cli` | Yes | The `tabiya` binary, which needs a C compiler. It switches on `links` |
+//! | `syzygy` | Yes | Endgame tables, through a prober that is GPL-3.0-or-later |
+//! | `links` | Through `cli` | Lichess links in [`paste`] |
 //!
 //! The library never prints and never exits. An engine searches on threads of its own, so it needs no large stack
 //! from its caller, and engines in one process share nothing but the embedded network.
 #![allow(clippy::precedence)]
 
 mod analysis;
+mod benchmark;
 mod engine;
 mod eval;
-mod history;
+mod draws;
 mod params;
+pub mod paste;
 mod platform;
 mod score;
 mod search;
+pub mod show;
 mod table;
 mod tablebase;
 #[cfg(feature = "training")]
@@ -41,10 +57,12 @@ mod tablebase;
 pub mod training;
 pub mod uci;
 
-pub use analysis::bench::{BENCH_DEPTH, bench, instruction_set};
+pub use benchmark::bench::{BENCH_DEPTH, bench, instruction_set};
 pub use analysis::motifs::{Combination, Motif, Tactic};
-pub use analysis::perft::{MAX_PERFT_DEPTH, perft};
+pub use benchmark::perft::{MAX_PERFT_DEPTH, perft};
 pub use analysis::position::{Analysis, Threat};
+pub use analysis::request::Request;
+pub use analysis::status::{Forfeit, Status};
 pub use analysis::review::{Judgement, Mark, Phase, Praise, Profile, Review, Ruling, Tally, TimeLeft};
 pub use analysis::session::{Session, SessionError, Study};
 pub use analysis::solver::{Attack, Defence, MAX_MATE_MOVES, Solution, solve};
@@ -55,6 +73,6 @@ pub use eval::{format::NetworkError, wdl::Chances};
 pub use params::{TUNABLES, Tunable};
 pub use platform::Stopwatch;
 pub use score::Score;
-pub use search::{Clock, Limits, Line, Progress, Report, Request, Signals, Strength};
+pub use search::{Clock, Limits, Line, Progress, Report, Signals, Strength};
 pub use tabiya_rules::{self as rules, Color, Game, Move, Position};
 pub use tablebase::{TablebaseError, TablebaseVerdict, Tablebases, Wdl};

@@ -1,4 +1,5 @@
-//! Every tuned number of the search, its table, its clock and its endings, declared once.
+//! The numbers that games tune: those of the search, its table, its clock and its endings, each declared once.
+//! Sizes, budgets and fitted models have their constants beside the code that uses them.
 //!
 //! Margins are in the evaluation's units, about 200 to the pawn shown. Reductions are in 1/1024 ply.
 //! Each becomes a function that returns a constant or, with the `tune` feature, the value of a UCI option.
@@ -306,7 +307,7 @@ parameters! {
     /// Added for each ply.
     deeper_margin_per_depth = 4 in 0..=10;
 
-    /// History: the reward for a cutoff, for each ply.
+    /// RepetitionStack: the reward for a cutoff, for each ply.
     reward_per_depth = 251 in 60..=300;
     /// Taken off the reward.
     reward_offset = 88 in 0..=140;

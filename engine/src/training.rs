@@ -90,14 +90,15 @@ impl Student {
     pub fn search(&mut self, game: &Game, nodes: u64) -> Findings {
         // As in a timed game, the proofs then get next to nothing. They evaluate no position.
         let clock = Some(Clock::new(Duration::from_secs(3600), Duration::ZERO));
-        let line = self.engine.search(game, Limits { clock, ..Limits::nodes(nodes) }).lines.swap_remove(0);
-        Findings { line: line.moves, score: line.score.units(), evaluated: self.evaluated.try_iter().collect() }
+        let best = self.engine.search(game, Limits { clock, ..Limits::nodes(nodes) }).lines.pop();
+        let (line, score) = best.map(|line| (line.moves, line.score.units())).unwrap_or_default();
+        Findings { line, score, evaluated: self.evaluated.try_iter().collect() }
     }
 }
 
 /// What a [`Student`] saw in one search. Scores are for the side to move, in the search's units.
 pub struct Findings {
-    /// The best line.
+    /// The best line, if there is one.
     pub line: Vec<Move>,
     /// Its score.
     pub score: i32,

@@ -6,7 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }], "no-var": "error" } },
   { files: ["page/*.js", "replay/*.js"], languageOptions: { globals: globals.browser } },
-  { files: ["worker/**/*.js"], languageOptions: { sourceType: "commonjs", globals: { ...globals.worker, ...globals.node } } },
-  { files: ["wasm/*.js"], languageOptions: { globals: globals.node } },
+  { files: ["worker/**/*.js"], languageOptions: { sourceType: "commonjs", globals: { ...globals.worker, ...globals.node, loadBindings: "readonly" } } },
   { files: ["tests/**/*.js"], languageOptions: { globals: { ...globals.browser, ...globals.node } } },
 ];

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops};
 
-use crate::{Color, File, Square};
+use crate::{Color, File, Rank, Square};
 
 /// A set of squares: bit `n` stands for the square with index `n`.
 ///
@@ -121,6 +121,30 @@ impl ops::Not for Bitboard {
     #[inline(always)]
     fn not(self) -> Self {
         Self(!self.0)
+    }
+}
+
+impl File {
+    /// The file's eight squares.
+    #[inline(always)]
+    pub const fn bitboard(self) -> Bitboard {
+        Bitboard(0x0101_0101_0101_0101 << self as u8)
+    }
+}
+
+impl Rank {
+    /// The rank's eight squares.
+    #[inline(always)]
+    pub const fn bitboard(self) -> Bitboard {
+        Bitboard(0xff << (8 * self as u8))
+    }
+}
+
+impl Square {
+    /// The set holding only this square.
+    #[inline(always)]
+    pub const fn bitboard(self) -> Bitboard {
+        Bitboard(1 << self as u8)
     }
 }
 

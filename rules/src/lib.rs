@@ -8,6 +8,7 @@ pub mod dead;
 #[doc(hidden)]
 pub mod diagram;
 mod game;
+mod indexed_enum;
 mod moves;
 mod notation;
 pub mod pgn;

@@ -1,6 +1,6 @@
 //! Moves in sixteen bits.
 
-use std::{fmt, num::NonZeroU16};
+use std::num::NonZeroU16;
 
 use arrayvec::ArrayVec;
 
@@ -128,11 +128,5 @@ impl Move {
     #[inline(always)]
     pub const fn capture_square(self) -> Square {
         if self.is_en_passant() { Square::new(self.to().file(), self.from().rank()) } else { self.to() }
-    }
-}
-
-impl fmt::Debug for Move {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.to_uci(crate::Variant::Chess960))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::{fmt, ops::Not};
 
-use crate::square::indexed_enum;
+use crate::indexed_enum::indexed_enum;
 
 indexed_enum! {
     /// One of the two sides.

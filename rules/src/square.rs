@@ -2,58 +2,8 @@
 
 use std::fmt;
 
-use crate::{Bitboard, Color};
-
-/// Declares an enum whose values number from zero, so arrays indexed by it need no bounds check.
-macro_rules! indexed_enum {
-    ($(#[$meta:meta])* $name:ident[$count:literal]: $($variant:ident)*) => {
-        $(#[$meta])*
-        #[allow(missing_docs)]
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-        #[repr(u8)]
-        pub enum $name { $($variant),* }
-
-        impl $name {
-            /// Every value, in index order.
-            pub const ALL: [Self; $count] = [$(Self::$variant),*];
-
-            /// The value with this index, if there is one.
-            #[inline(always)]
-            #[allow(unsafe_code)]
-            pub const fn from_index(index: usize) -> Option<Self> {
-                if index >= $count {
-                    return None;
-                }
-                // SAFETY: the variants are the bytes below the count. A match may compile to a jump, and `ALL` to a
-                // load; either slows a search by 3%.
-                Some(unsafe { std::mem::transmute::<u8, Self>(index as u8) })
-            }
-
-            /// The position of this value in [`Self::ALL`].
-            #[inline(always)]
-            pub const fn index(self) -> usize {
-                self as usize
-            }
-        }
-
-        impl<T> std::ops::Index<$name> for [T; $count] {
-            type Output = T;
-
-            #[inline(always)]
-            fn index(&self, index: $name) -> &T {
-                &self[index as usize]
-            }
-        }
-
-        impl<T> std::ops::IndexMut<$name> for [T; $count] {
-            #[inline(always)]
-            fn index_mut(&mut self, index: $name) -> &mut T {
-                &mut self[index as usize]
-            }
-        }
-    };
-}
-pub(crate) use indexed_enum;
+use crate::Color;
+use crate::indexed_enum::indexed_enum;
 
 indexed_enum! {
     /// A column of the board.
@@ -84,12 +34,6 @@ impl File {
     pub const fn to_char(self) -> char {
         (b'a' + self as u8) as char
     }
-
-    /// The file's eight squares.
-    #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(0x0101_0101_0101_0101 << self as u8)
-    }
 }
 
 impl Rank {
@@ -101,12 +45,6 @@ impl Rank {
     /// The rank's digit.
     pub const fn to_char(self) -> char {
         (b'1' + self as u8) as char
-    }
-
-    /// The rank's eight squares.
-    #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(0xff << (8 * self as u8))
     }
 
     /// The rank as `color` counts it: Black's first rank is the eighth.
@@ -145,12 +83,6 @@ impl Square {
     #[inline(always)]
     pub const fn rank(self) -> Rank {
         Rank::from_index(self as usize >> 3).expect("three bits name a rank")
-    }
-
-    /// The set holding only this square.
-    #[inline(always)]
-    pub const fn bitboard(self) -> Bitboard {
-        Bitboard(1 << self as u8)
     }
 
     /// The square as `color` sees it: unchanged for White, with the ranks reversed for Black.

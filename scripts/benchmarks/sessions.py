@@ -35,7 +35,7 @@ def measure(fen: str) -> Counter[str]:
 def main() -> None:
     total: Counter[str] = Counter()
     with ThreadPoolExecutor(2) as pool:
-        for nodes in pool.map(measure, (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines()):
+        for nodes in pool.map(measure, (ROOT / "engine/src/benchmark/bench.epd").read_text().splitlines()):
             total.update(nodes)
     for title, count in total.items():
         print(f"{count / 1e6:6.1f} M nodes: {title}")

@@ -47,7 +47,7 @@ def search() -> None:
         for name, (path, threads) in setups.items()
     }
     speeds: dict[str, list[int]] = {name: [] for name in engines}
-    for fen in (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines()[:-1]:
+    for fen in (ROOT / "engine/src/benchmark/bench.epd").read_text().splitlines()[:-1]:
         for name, engine in engines.items():
             engine.new_game()
             speeds[name].append(engine.go(chess.Board(fen), "movetime 400").number("nps") or 0)

@@ -21,7 +21,7 @@ def main() -> None:
     wrong = sum(verdict[side] == "-" != truth[side] for truth, verdict, _ in rows for side in (0, 1))
     print(f"{wrong} sides that can mate are said not to")
     print(f"slowest: {max(seconds for _, _, seconds in rows) * 1000:.0f} ms")
-    ordinary = (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines()
+    ordinary = (ROOT / "engine/src/benchmark/bench.epd").read_text().splitlines()
     print(
         f"slowest of {len(ordinary)} ordinary positions: "
         f"{max(status(fen)[1] for fen in ordinary) * 1000:.1f} ms"

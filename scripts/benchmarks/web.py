@@ -26,7 +26,7 @@ def speeds(commands: tuple[str, str]) -> list[float]:
     with Engine(Spec(commands[0])) as native, Engine(Spec(commands[1])) as worker:
         # The host compiles a module's hot functions well only once they have run.
         worker.go(chess.Board(), f"movetime {WARM_UP_MS}")
-        for fen in (ROOT / "engine/src/analysis/bench.epd").read_text().splitlines():
+        for fen in (ROOT / "engine/src/benchmark/bench.epd").read_text().splitlines():
             for side, engine in enumerate((native, worker)):
                 engine.new_game()
                 reply = engine.go(chess.Board(fen), f"depth {DEPTH}")

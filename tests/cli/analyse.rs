@@ -50,7 +50,7 @@ fn root_moves_can_be_chosen_and_left_out() {
 #[test]
 fn a_file_gives_the_same_results_in_order_for_any_jobs_and_survives_bad_lines() {
     let tests = "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8#; dm 1; id \"<a> \\\"b\\\"\";\r\n\n8/8 w\n7k/8/6K1/8/8/8/8/R7 w - - am Ra8;\n";
-    let input = format!("{tests}{}", include_str!("../../engine/src/analysis/bench.epd"));
+    let input = format!("{tests}{}", include_str!("../../engine/src/benchmark/bench.epd"));
     let [one, three] = ["1", "3"]
         .map(|jobs| run(&["analyse", "--file", "-", "--nodes", "3000", "--json", "--jobs", jobs], &input));
     assert_eq!((one.code, &one.stdout, one.stderr.as_str()), (1, &three.stdout, "Solved 1 of 2.\n"));

@@ -97,7 +97,7 @@ fn mates_stay_true_and_whole_with_a_loaded_file() {
         asked
             .split_whitespace()
             .for_each(|text| game.play(game.position().parse_move(text).unwrap()).unwrap());
-        let shortest = tabiya::solve(&game, 4, None, &tabiya::Signals::new(), |_, _| {}).mate.unwrap();
+        let shortest = tabiya::solve(&game, tabiya::Limits::mate(4)).mate.unwrap();
         let search = folder.engine("").go(&format!("position fen {fen} moves {asked} / go depth 12"));
         assert_eq!(search.check_line(&game), Some(shortest.into()), "{asked}");
     }

@@ -74,7 +74,7 @@ fn multipv_sets_are_complete_sorted_and_of_one_depth() {
 #[test]
 fn a_move_that_has_just_failed_high_is_played_and_its_score_is_a_bound() {
     let (mut engine, mut bounds) = (Process::engine(), 0);
-    for fen in include_str!("../../engine/src/analysis/bench.epd").lines() {
+    for fen in include_str!("../../engine/src/benchmark/bench.epd").lines() {
         let mut go = |nodes: i64| {
             let search = engine.go(&format!(
                 "ucinewgame / position fen {fen} / go wtime 9000000 btime 9000000 nodes {nodes}"

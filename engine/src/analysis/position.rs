@@ -2,10 +2,11 @@
 
 use tabiya_rules::{Claim, Ending, Game, Move, Position};
 
+use super::request::Request;
 use crate::engine::Engine;
 use crate::platform::Stopwatch;
 use crate::score::Score;
-use crate::search::{Limits, Line, Progress, Report, Request, exchange};
+use crate::search::{Limits, Line, Progress, Report, SearchOptions, exchange};
 
 /// The search for the threat gets this fraction of the time or nodes, and at most these.
 const THREAT_SHARE: u32 = 10;
@@ -40,35 +41,26 @@ impl Engine {
     /// use tabiya::{Engine, Game, Limits};
     ///
     /// let game = Game::new("r1bqkbnr/pppp1ppp/2n5/4p2Q/2B1P3/8/PPPP1PPP/RNB1K1NR b KQkq".parse()?);
-    /// let threat = Engine::new()?.analyse(&game, Limits::depth(5), |_| {}).threat.unwrap();
+    /// let threat = Engine::new()?.analyse(&game, Limits::depth(5)).threat.unwrap();
     /// assert_eq!(threat.game.position().to_san(threat.line.moves[0]).unwrap(), "Qxf7#");
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn analyse(
-        &mut self,
-        game: &Game,
-        request: impl Into<Request>,
-        listener: impl FnMut(Progress),
-    ) -> Analysis {
-        self.explain(game, request.into(), |engine, request| engine.search_with(game, request, listener))
-    }
-
-    pub(super) fn explain(
-        &mut self,
-        game: &Game,
-        mut request: Request,
-        search: impl FnOnce(&mut Self, Request) -> Report,
-    ) -> Analysis {
-        request.started.get_or_insert_with(Stopwatch::start);
+    pub fn analyse<'a>(&mut self, game: &Game, request: impl Into<Request<'a>>) -> Analysis {
+        let mut request = request.into();
+        request.options.started.get_or_insert_with(Stopwatch::start);
+        // What is known already need not wait for the threat.
+        if let Some(stored) = request.session.as_ref().and_then(|session| session.stored(game, &request.options)) {
+            request.listener.tell(Progress::Iteration(stored));
+        }
         self.clear();
-        let threat = self.find_threat(game, &request);
+        let threat = self.find_threat(game, &request.options);
         self.clear();
-        let report = search(self, request);
+        let report = self.search(game, request);
         let is_capture_due = report.best_move().is_some_and(|mv| is_due(game, mv));
         Analysis { threat: threat.filter(|threat| !is_capture_due || threat.line.score.is_win()), report }
     }
 
-    fn find_threat(&mut self, game: &Game, Request { limits, signals, .. }: &Request) -> Option<Threat> {
+    fn find_threat(&mut self, game: &Game, SearchOptions { limits, signals, .. }: &SearchOptions) -> Option<Threat> {
         let has_teeth =
             |passed: &Position| game.ending().is_none() && !game.cannot_mate(passed.side_to_move());
         let game = Game::new(game.position().pass().filter(has_teeth)?);
@@ -80,10 +72,7 @@ impl Engine {
             time: limits.time.map(|time| time / THREAT_SHARE),
             ..*limits
         };
-        let line = Some(self.search(&game, Request::new(limits).signals(signals)))
-            .filter(Report::has_score)?
-            .lines
-            .pop()?;
+        let line = self.search(&game, Request::new(limits).signals(signals)).lines.pop()?;
         (!line.moves.is_empty()).then_some(Threat { game, line })
     }
 }

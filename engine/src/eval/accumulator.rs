@@ -18,7 +18,6 @@ struct Frame<const TILES: usize> {
     /// In White's view and in Black's.
     sums: [[Factors; TILES]; 2],
     scene: Scene,
-    /// If not, only the scene's board is up to date.
     is_computed: bool,
 }
 
@@ -32,11 +31,11 @@ struct CachedPlacements<const TILES: usize> {
 pub(super) struct Accumulators<const TILES: usize> {
     /// By ply.
     frames: Box<[Frame<TILES>]>,
-    workshop: Workshop<TILES>,
+    updater: Updater<TILES>,
 }
 
 /// What updating a frame needs besides the weights.
-struct Workshop<const TILES: usize> {
+struct Updater<const TILES: usize> {
     on: InputList,
     off: InputList,
     /// By colour and king's square. Each move of a king changes all placements in its view.
@@ -49,54 +48,65 @@ impl<const TILES: usize> Accumulators<TILES> {
         let frame = Frame { sums: Zeroable::zeroed(), scene, is_computed: false };
         let empty = CachedPlacements { sums: layer.bias, board: Board::from_placements(std::iter::empty()) };
         let cache = Color::ALL.map(|_| vec![empty.clone(); 64].into());
-        let workshop = Workshop { on: InputList::default(), off: InputList::default(), cache };
-        Self { frames: vec![frame; MAX_PLY + 1].into(), workshop }
+        let updater = Updater { on: InputList::default(), off: InputList::default(), cache };
+        Self { frames: vec![frame; MAX_PLY + 1].into(), updater }
     }
 
-    /// White's and Black's sums for the end of the path.
+    /// White's and Black's sums for `position`, which is the end of the path.
     #[inline(always)]
-    pub(super) fn sums(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, path: &mut Path) -> &[[Factors; TILES]; 2] {
+    pub(super) fn sums(
+        &mut self,
+        cpu: Cpu,
+        layer: &FirstLayer<TILES>,
+        path: &mut Path,
+        position: &Position,
+    ) -> &[[Factors; TILES]; 2] {
         let top = path.plies;
-        self.make_boards(path);
+        self.set_scenes(path, position);
         let nearby = top.saturating_sub(LONGEST_CATCH_UP)..top + 1;
         let start = nearby.rev().find(|&ply| self.frames[ply].is_computed).unwrap_or_else(
             #[inline(always)]
             || {
                 // The parent comes first, since its other children will need it too.
                 let parent = top.saturating_sub(1);
-                self.frames[parent].scene.look_again();
-                self.workshop.refresh(cpu, layer, &mut self.frames[parent], [true; 2]);
+                self.updater.refresh(cpu, layer, &mut self.frames[parent], [true; 2]);
                 parent
             },
         );
         for ply in start..top {
             if let [parent, child, ..] = &mut self.frames[ply..] {
-                child.scene.look_again();
-                self.workshop.update(cpu, layer, parent, child);
+                self.updater.update(cpu, layer, parent, child);
             }
         }
         &self.frames[top].sums
     }
 
+    /// Gives each ply of the path that has changed its board.
     #[inline(always)]
-    fn make_boards(&mut self, path: &mut Path) {
-        if path.known == 0 {
-            self.frames[0].scene.board = path.root.clone();
-            self.frames[0].is_computed = false;
-            path.known = 1;
-        }
-        while path.known <= path.plies {
-            if let [parent, child, ..] = &mut self.frames[path.known - 1..] {
-                child.scene.board = parent.scene.board.clone();
-                child.scene.board.play(path.moves[path.known - 1]);
-                child.is_computed = false;
+    fn set_scenes(&mut self, path: &mut Path, position: &Position) {
+        for ply in path.known..path.plies {
+            let mut board = ply.checked_sub(1).map_or(&path.root, |parent| &self.frames[parent].scene.board).clone();
+            if ply > 0 {
+                board.play(path.moves[ply - 1]);
             }
-            path.known += 1;
+            self.frames[ply].set(board);
+        }
+        if path.known <= path.plies {
+            self.frames[path.plies].set(Board::new(position));
+            path.known = path.plies + 1;
         }
     }
 }
 
-impl<const TILES: usize> Workshop<TILES> {
+impl<const TILES: usize> Frame<TILES> {
+    #[inline(always)]
+    fn set(&mut self, board: Board) {
+        self.scene = Scene::new(board);
+        self.is_computed = false;
+    }
+}
+
+impl<const TILES: usize> Updater<TILES> {
     /// Computes a frame from its parent.
     #[inline(always)]
     fn update(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, parent: &Frame<TILES>, child: &mut Frame<TILES>) {
@@ -158,7 +168,7 @@ impl<const TILES: usize> Workshop<TILES> {
         scene: &Scene,
         color: Color,
     ) -> &[Factors; TILES] {
-        let cached = &mut self.cache[color][scene.kings.squares[color].index()];
+        let cached = &mut self.cache[color][scene.kings[color].index()];
         self.on.fill_placements(board, &cached.board, scene.views[color]);
         self.off.fill_placements(&cached.board, board, scene.views[color]);
         let (on, off) = (rows_of(layer, &self.on, color), rows_of(layer, &self.off, color));

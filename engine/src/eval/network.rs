@@ -109,7 +109,7 @@ impl<const TILES: usize> Forward for Incremental<TILES> {
             #[inline(always)]
             |cpu| {
                 let Layers { first, heads } = &**self.layers;
-                let sums = self.accumulators.sums(cpu, first, path);
+                let sums = self.accumulators.sums(cpu, first, path, position);
                 let us = position.side_to_move();
                 let products = head::multiply([&sums[us], &sums[!us]]);
                 let output = heads[head_index(position.occupied().count())].apply(cpu, &products);

@@ -1,6 +1,8 @@
 //! From the search's units to what people read: centipawns, and the chances of a win, a draw and a loss.
 //! The model, and the scale on which a pawn wins half the games, follow Stockfish's.
 
+use tabiya_rules::Color;
+
 use crate::score::Score;
 
 // Fitted to 1,000 of Tabiya's own games at 1 s + 0.01 s by `scripts/fit_wdl.py`.
@@ -53,6 +55,14 @@ pub struct Chances {
     pub draws: u32,
     /// The games lost.
     pub losses: u32,
+}
+
+impl Chances {
+    /// The same for White, if these are the chances of `side`.
+    #[must_use]
+    pub fn for_white(self, side: Color) -> Self {
+        if side == Color::White { self } else { Self { wins: self.losses, losses: self.wins, ..self } }
+    }
 }
 
 impl From<Score> for Chances {

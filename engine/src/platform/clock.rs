@@ -32,15 +32,18 @@ pub(crate) fn let_host_run() {
 }
 
 #[cfg(target_family = "wasm")]
-#[allow(unsafe_code)]
 mod host {
     use std::time::Duration;
 
-    // SAFETY: the host's functions take no arguments, and so reach none of our memory.
-    #[link(wasm_import_module = "tabiya")]
-    unsafe extern "C" {
-        safe fn milliseconds() -> f64;
-        pub(super) safe fn pause();
+    use wasm_bindgen::prelude::wasm_bindgen;
+
+    #[wasm_bindgen]
+    extern "C" {
+        #[wasm_bindgen(js_namespace = performance, js_name = now)]
+        fn milliseconds() -> f64;
+        /// `web/worker/tabiya.js` may suspend the module here.
+        #[wasm_bindgen(js_namespace = host)]
+        pub(super) fn pause();
     }
 
     #[derive(Clone, Copy, Debug)]

@@ -1,12 +1,12 @@
 //! The search: iterative deepening over a principal variation search, on one thread or many.
 //!
-//! Imports point one way: `threads` → `root` → `tree`, `proof` → `order`, `watch`. A `Request` goes down, and
+//! Imports point one way: `threads` → `root` → `tree`, `proof` → `order`, `watch`. `SearchOptions` go down, and
 //! `Progress` and a `Report` come back.
 
+mod options;
 mod order;
 mod proof;
 mod report;
-mod request;
 mod root;
 mod strength;
 mod threads;
@@ -15,7 +15,8 @@ mod watch;
 
 pub(crate) use order::exchange;
 pub use report::{Line, Progress, Report};
-pub use request::{Clock, Limits, Request, Signals};
+pub(crate) use options::SearchOptions;
+pub use options::{Clock, Limits, Signals};
 pub use strength::Strength;
 pub(crate) use threads::Pool;
 pub(crate) use tree::Worker;

@@ -38,7 +38,8 @@ impl Line {
 pub struct Report {
     /// The last iteration that was finished, in plies.
     pub depth: u32,
-    /// Best first, with different first moves. Without a legal move there is one line, with no moves.
+    /// Best first, with different first moves. Without a legal move there is one line, with no moves. There is none
+    /// if the search was stopped before it had a score.
     pub lines: Vec<Line>,
     /// The positions visited by all threads.
     pub nodes: u64,
@@ -48,22 +49,19 @@ pub struct Report {
     pub table_per_mille: usize,
     /// The positions found in tablebases.
     pub tablebase_hits: u64,
+    /// Stands in for the best move while there is no line.
+    pub(crate) unsearched_move: Option<Move>,
 }
 
 impl Report {
     /// The move to play, unless there is no legal one.
     pub fn best_move(&self) -> Option<Move> {
-        self.lines.first()?.moves.first().copied()
+        self.lines.first().map_or(self.unsearched_move, |line| line.moves.first().copied())
     }
 
-    /// The score of the best line, for the side to move.
-    pub fn score(&self) -> Score {
-        self.lines.first().map_or(Score::DRAW, |line| line.score)
-    }
-
-    /// False if the search was stopped before it had any score. It still has a move, but the score means nothing.
-    pub fn has_score(&self) -> bool {
-        self.lines.first().is_some_and(|line| line.moves.is_empty() || line.selective_depth > 0)
+    /// The score of the best line, for the side to move, unless the search was stopped before it had one.
+    pub fn score(&self) -> Option<Score> {
+        self.lines.first().map(|line| line.score)
     }
 
     /// The speed of all threads together.
@@ -72,7 +70,7 @@ impl Report {
     }
 }
 
-/// News of a search that is running.
+/// News of work that is under way.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Progress {
@@ -90,4 +88,20 @@ pub enum Progress {
     },
     /// There has been no other news for a moment. The report has the counts and no lines.
     Tick(Report),
+    /// A review has judged one more move.
+    #[non_exhaustive]
+    Reviewed {
+        /// The moves judged so far.
+        done: usize,
+        /// The moves of the game.
+        total: usize,
+    },
+    /// A proof turns to a first move.
+    #[non_exhaustive]
+    Proving {
+        /// The length of the mate that is being tried.
+        length: u32,
+        /// The first moves already tried at that length.
+        tried: usize,
+    },
 }

@@ -3,7 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::request::Signals;
+use super::options::Signals;
 use crate::platform::{self, Stopwatch};
 use crate::score::Score;
 

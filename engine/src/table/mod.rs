@@ -54,12 +54,12 @@ fn check(key: u64, packed: Packed) -> u64 {
     key & CHECK_MASK ^ packed.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CHECK_BITS)
 }
 
-pub(crate) struct Table {
+pub(crate) struct TranspositionTable {
     clusters: LargeBox<[Cluster]>,
     age: AtomicU8,
 }
 
-impl Table {
+impl TranspositionTable {
     /// `None` if the machine cannot give that much memory.
     pub(crate) fn with_megabytes(megabytes: usize) -> Option<Self> {
         let clusters = LargeBox::zeroed_slice(megabytes.checked_mul(1 << 20)? / size_of::<Cluster>())?;
@@ -181,7 +181,7 @@ mod tests {
 
     #[test]
     fn deep_results_and_known_moves_survive_shallow_ones() {
-        let table = Table::with_megabytes(1).unwrap();
+        let table = TranspositionTable::with_megabytes(1).unwrap();
         let mv = Some(Move::normal(Square::E2, Square::E4));
         table.store(77, 0, &entry(10, 12, mv));
         table.store(77, 0, &entry(20, 1, None));
@@ -194,7 +194,7 @@ mod tests {
 
     #[test]
     fn racing_writers_never_mix_up_positions() {
-        let table = Table::with_megabytes(1).unwrap();
+        let table = TranspositionTable::with_megabytes(1).unwrap();
         let hammer = |first: u64| {
             // These keys all fall into one cluster.
             for key in (first..first + 8).cycle().take(200_000) {

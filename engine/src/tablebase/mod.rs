@@ -9,7 +9,7 @@ use std::{io, path::PathBuf, sync::Arc};
 
 use tabiya_rules::{Move, Position};
 
-use crate::history::{self, History};
+use crate::draws::{self, RepetitionStack};
 use crate::score::Score;
 use prober::Prober;
 
@@ -67,7 +67,7 @@ pub enum TablebaseError {
     Folder(PathBuf, io::Error),
     /// A file is no table.
     #[error("cannot use the table {}: {}", .0.display(), .1)]
-    Table(PathBuf, io::Error),
+    TranspositionTable(PathBuf, io::Error),
     /// A table turned out to be damaged, or could not be opened, when it was first needed.
     #[error("{0}; playing on without it")]
     Probe(String),
@@ -109,7 +109,7 @@ impl Tablebases {
             for path in entries.flatten().map(|entry| entry.path()).filter(is_table) {
                 match prober.add(&path) {
                     Ok(()) => count += 1,
-                    Err(error) => problems.push(TablebaseError::Table(path, error)),
+                    Err(error) => problems.push(TablebaseError::TranspositionTable(path, error)),
                 }
             }
         }
@@ -138,7 +138,7 @@ impl Tablebases {
     #[inline(never)]
     pub(crate) fn probe_in_tree(&self, position: &Position, depth: i32) -> Option<Wdl> {
         let distance = self.prober_for(position, depth)?.distance_on_arrival(position)?;
-        Some(self.result(distance, history::MOST_PLIES_LEFT as i32))
+        Some(self.result(distance, draws::MOST_PLIES_LEFT as i32))
     }
 
     fn result(&self, distance: i32, plies_left: i32) -> Wdl {
@@ -151,15 +151,15 @@ impl Tablebases {
     }
 
     /// `None` if a table is missing.
-    pub(crate) fn rank_root_move(&self, position: &Position, history: &History, mv: Move) -> Option<Rank> {
-        let distance = self.distance_of_move(position, history, mv)?;
+    pub(crate) fn rank_root_move(&self, position: &Position, repetitions: &RepetitionStack, mv: Move) -> Option<Rank> {
+        let distance = self.distance_of_move(position, repetitions, mv)?;
         let plies_left = if self.obeys_fifty_move_rule {
-            history::plies_left(position).max(1)
+            draws::plies_left(position).max(1)
         } else {
-            history::MOST_PLIES_LEFT
+            draws::MOST_PLIES_LEFT
         } as i32;
         // After a repetition, only the shortest way is sure not to run into a third.
-        let is_urgent = distance.abs() + PLIES_OF_CAUTION > plies_left || history.has_repeats();
+        let is_urgent = distance.abs() + PLIES_OF_CAUTION > plies_left || repetitions.has_repeats();
         let urgency = if is_urgent { distance.abs() } else { 0 };
         let outcome = self.result(distance, plies_left);
         let plies_to_zeroing = (outcome != Wdl::Draw).then_some(distance.unsigned_abs());
@@ -170,29 +170,29 @@ impl Tablebases {
     }
 
     /// The same from the result tables alone, which take the halfmove clock to be zero.
-    pub(crate) fn rank_by_result(&self, position: &Position, history: &History, mv: Move) -> Option<Rank> {
+    pub(crate) fn rank_by_result(&self, position: &Position, repetitions: &RepetitionStack, mv: Move) -> Option<Rank> {
         let (prober, child) = (self.prober_for(position, i32::MAX)?, position.play_unchecked(mv));
-        let is_claimed = self.is_claimed(history, &child) && !child.is_checkmate();
+        let is_claimed = self.is_claimed(repetitions, &child) && !child.is_checkmate();
         let distance = if is_claimed { 0 } else { -prober.distance_on_arrival(&child)? };
-        let outcome = self.result(distance, history::MOST_PLIES_LEFT as i32);
+        let outcome = self.result(distance, draws::MOST_PLIES_LEFT as i32);
         let is_sure = outcome == Wdl::Draw || !self.obeys_fifty_move_rule || child.halfmove_clock() <= 1;
         let verdict = is_sure.then_some(TablebaseVerdict { outcome, plies_to_zeroing: None });
         Some(Rank { order: distance.signum() * (CERTAIN - distance.abs()), verdict })
     }
 
-    fn is_claimed(&self, history: &History, child: &Position) -> bool {
-        history.times_seen(child) >= 2 || (self.obeys_fifty_move_rule && history::plies_left(child) == 0)
+    fn is_claimed(&self, repetitions: &RepetitionStack, child: &Position) -> bool {
+        repetitions.times_seen(child) >= 2 || (self.obeys_fifty_move_rule && draws::plies_left(child) == 0)
     }
 
     /// Plies, counting this move, until the capture, pawn move or mate that keeps its result: positive for a
     /// win, negative for a loss, zero for a draw.
-    fn distance_of_move(&self, position: &Position, history: &History, mv: Move) -> Option<i32> {
+    fn distance_of_move(&self, position: &Position, repetitions: &RepetitionStack, mv: Move) -> Option<i32> {
         let (prober, child) = (self.prober_for(position, i32::MAX)?, position.play_unchecked(mv));
         Some(if child.is_checkmate() {
             1
         } else if child.halfmove_clock() == 0 {
             -prober.distance_on_arrival(&child)?
-        } else if self.is_claimed(history, &child) {
+        } else if self.is_claimed(repetitions, &child) {
             0
         } else {
             let distance = -prober.distance_to_zeroing(&child)?;

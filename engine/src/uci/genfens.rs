@@ -36,7 +36,7 @@ pub(super) fn run(
         let mut attempt = |tries| {
             let game = random_opening(rng.choice(&starts)?, plies + rng.u32(0..2), &mut rng)?;
             let request = Request::new(Limits::nodes(VETTING_NODES)).signals(signals);
-            let imbalance = engine.search(&game, request).score().centipawns()?.abs();
+            let imbalance = engine.search(&game, request).score()?.centipawns()?.abs();
             (imbalance <= MAX_IMBALANCE + tries).then_some(game)
         };
         let game = (0..MAX_TRIES).find_map(&mut attempt).ok_or("no playable opening comes from this book")?;

@@ -3,15 +3,13 @@
 use std::path::PathBuf;
 
 use super::output::Output;
-use crate::{Engine, Game, Progress, Report, Request, Session};
+use crate::{Engine, Game, Report, Request, Session};
 
 #[derive(Default)]
 pub(super) struct HashFile {
     path: Option<PathBuf>,
     /// From the first save or load on, every analysis goes through it.
     session: Option<Session>,
-    /// The last search before that.
-    unsaved: Option<(Game, Request, Report)>,
 }
 
 impl HashFile {
@@ -19,11 +17,6 @@ impl HashFile {
         if path != self.path {
             (self.path, self.session) = (path, None);
         }
-    }
-
-    /// Its scores are not those of the network that is now loaded.
-    pub(super) fn forget_last_search(&mut self) {
-        self.unsaved = None;
     }
 
     pub(super) fn load(&mut self, engine: &Engine, out: &Output) -> Result<(), String> {
@@ -34,31 +27,15 @@ impl HashFile {
         Ok(())
     }
 
-    pub(super) fn save(&mut self, engine: &Engine, out: &Output) -> Result<(), String> {
-        self.open(engine)?;
-        if let Some((session, (game, request, report))) = self.session.as_mut().zip(self.unsaved.take()) {
-            engine.keep_in(session, &game, &request, &report);
-        }
+    pub(super) fn save(&mut self, engine: &mut Engine, out: &Output) -> Result<(), String> {
+        self.open(engine)?.keep_last_search(engine);
         self.write()?;
         out.note(format!("saved {} analysed positions", self.open(engine)?.studies().len()));
         Ok(())
     }
 
-    pub(super) fn search(
-        &mut self,
-        engine: &mut Engine,
-        out: &Output,
-        game: &Game,
-        request: Request,
-        listener: impl FnMut(Progress),
-    ) -> Report {
-        let Some(session) = &mut self.session else {
-            let report = engine.search_with(game, request.clone(), listener);
-            self.unsaved = Some((game.clone(), request, report.clone()));
-            return report;
-        };
-        self.unsaved = None;
-        let report = engine.search_in(session, game, request, listener);
+    pub(super) fn search(&mut self, engine: &mut Engine, out: &Output, game: &Game, request: Request) -> Report {
+        let report = engine.search(game, request.session(self.session.as_mut()));
         self.write().unwrap_or_else(|error| out.error(error));
         report
     }

@@ -44,21 +44,21 @@ const QUIT_GRACE: Duration = Duration::from_millis(700);
 /// As for [`Engine::new`].
 pub fn connect(output: impl Fn(&str) + Send + Sync + 'static) -> Result<(Inbox, Runner), SettingError> {
     let output = Output::new(output);
-    let desk =
-        Arc::new(Desk { scheduler: Mutex::new(Scheduler::new(output.clone())), changed: Condvar::new() });
+    let shared =
+        Arc::new(SharedScheduler { scheduler: Mutex::new(Scheduler::new(output.clone())), changed: Condvar::new() });
     Ok((
-        Inbox { desk: desk.clone(), output: output.clone() },
-        Runner { desk, state: State::new(Engine::new()?, output) },
+        Inbox { shared: shared.clone(), output: output.clone() },
+        Runner { shared, state: State::new(Engine::new()?, output) },
     ))
 }
 
 /// Where the two halves meet.
-struct Desk {
+struct SharedScheduler {
     scheduler: Mutex<Scheduler>,
     changed: Condvar,
 }
 
-impl Desk {
+impl SharedScheduler {
     fn lock(&self) -> MutexGuard<'_, Scheduler> {
         self.scheduler.lock().unwrap_or_else(PoisonError::into_inner)
     }
@@ -71,7 +71,7 @@ impl Desk {
 
 /// Takes commands. Dropping it is the end of the input.
 pub struct Inbox {
-    desk: Arc<Desk>,
+    shared: Arc<SharedScheduler>,
     output: Output,
 }
 
@@ -85,16 +85,16 @@ impl Inbox {
     pub fn read_from(self, input: impl BufRead) {
         let has_quit =
             !Lines::new(input).map_while(Result::ok).all(|line| self.take(&line.text, line.is_too_long));
-        let desk = self.desk.clone();
+        let shared = self.shared.clone();
         drop(self);
         let patience = if has_quit { QUIT_GRACE } else { Duration::MAX };
-        drop(desk.changed.wait_timeout_while(desk.lock(), patience, |scheduler| !scheduler.is_done()));
+        drop(shared.changed.wait_timeout_while(shared.lock(), patience, |scheduler| !scheduler.is_done()));
     }
 
     fn take(&self, line: &str, is_too_long: bool) -> bool {
         self.output.log(">>", line);
         let command = Command::parse(line);
-        self.desk.change(|scheduler| match command {
+        self.shared.change(|scheduler| match command {
             _ if is_too_long => {
                 scheduler.receive(Command::TooLong { is_position: matches!(command, Command::Position(_)) });
                 // Every `go` is owed a move.
@@ -104,38 +104,38 @@ impl Inbox {
             }
             _ => scheduler.receive(command),
         });
-        !self.desk.lock().is_closed()
+        !self.shared.lock().is_closed()
     }
 }
 
 impl Drop for Inbox {
     fn drop(&mut self) {
-        self.desk.change(Scheduler::close);
+        self.shared.change(Scheduler::close);
     }
 }
 
 /// Owns the engine, and carries out one command at a time.
 pub struct Runner {
-    desk: Arc<Desk>,
+    shared: Arc<SharedScheduler>,
     state: State,
 }
 
 impl Runner {
     /// Carries out commands as they come, until the input has ended and nothing is owed.
     pub fn run(mut self) {
-        while !self.desk.lock().is_done() {
+        while !self.shared.lock().is_done() {
             self.run_waiting();
             let is_idle = |scheduler: &mut Scheduler| !scheduler.has_order() && !scheduler.is_done();
-            drop(self.desk.changed.wait_while(self.desk.lock(), is_idle));
+            drop(self.shared.changed.wait_while(self.shared.lock(), is_idle));
         }
     }
 
     /// Carries out the commands whose turn has come, and returns. For a host with only one thread.
     pub fn run_waiting(&mut self) {
         loop {
-            let Some(order) = self.desk.lock().take_order() else { return };
+            let Some(order) = self.shared.lock().take_order() else { return };
             let answer = self.state.execute(order.command, &order.signals, order.started);
-            self.desk.change(|scheduler| scheduler.finish(answer));
+            self.shared.change(|scheduler| scheduler.finish(answer));
         }
     }
 }

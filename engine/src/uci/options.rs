@@ -143,8 +143,7 @@ fn set_syzygy_path(
     Ok(())
 }
 
-fn set_network(settings: &mut Settings, engine: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
-    settings.hash_file.forget_last_search();
+fn set_network(_: &mut Settings, engine: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
     engine
         .set_network(file.map(Path::new))
         .map_err(|error| format!("{error}; the network stays as it was").into())

@@ -6,7 +6,7 @@ use std::io::{self, Write};
 use std::sync::{Arc, Mutex};
 
 use crate::rules::Variant;
-use crate::{Chances, Line, Progress, Report};
+use crate::{Chances, Line, Move, Progress, Report};
 
 /// Notes quote the user's words, which could be a megabyte long.
 const MAX_NOTE_CHARS: usize = 1000;
@@ -91,15 +91,19 @@ impl Printer {
     fn lines(self, out: &Output, report: &Report) {
         let Report { depth, nodes, table_per_mille, tablebase_hits, .. } = *report;
         let (speed, time) = (report.nodes_per_second(), report.elapsed.as_millis());
-        for (line, rank) in report.lines.iter().zip(1..) {
-            let moves: Vec<_> = line.moves.iter().map(|mv| mv.to_uci(self.variant)).collect();
+        let send = |rank: usize, selective_depth: usize, score: &str, moves: &[Move]| {
+            let moves: Vec<_> = moves.iter().map(|mv| mv.to_uci(self.variant)).collect();
             out.send(format_args!(
-                "info depth {depth} seldepth {} multipv {rank}{} nodes {nodes} nps {speed} hashfull {table_per_mille} \
-                 tbhits {tablebase_hits} time {time} pv {}",
-                line.selective_depth,
-                if report.has_score() { format!(" {}", self.score(line)) } else { String::new() },
+                "info depth {depth} seldepth {selective_depth} multipv {rank}{score} nodes {nodes} nps {speed} \
+                 hashfull {table_per_mille} tbhits {tablebase_hits} time {time} pv {}",
                 moves.join(" "),
             ));
+        };
+        for (line, rank) in report.lines.iter().zip(1..) {
+            send(rank, line.selective_depth, &format!(" {}", self.score(line)), &line.moves);
+        }
+        if report.lines.is_empty() {
+            send(1, 0, "", report.best_move().as_slice());
         }
     }
 
@@ -112,8 +116,8 @@ impl Printer {
             return out.send("bestmove (none)");
         };
         self.lines(out, report);
-        let reply =
-            report.lines[0].moves.get(1).map(|reply| format!(" ponder {}", reply.to_uci(self.variant)));
+        let reply = report.lines.first().and_then(|line| line.moves.get(1));
+        let reply = reply.map(|reply| format!(" ponder {}", reply.to_uci(self.variant)));
         out.send(format_args!("bestmove {}{}", best.to_uci(self.variant), reply.unwrap_or_default()));
     }
 

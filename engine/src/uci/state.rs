@@ -123,9 +123,9 @@ impl State {
             .lines(lines)
             .overhead(overhead)
             .signals(signals)
-            .since(started);
-        let listener = |progress| printer.follow(&self.out, progress);
-        let report = self.settings.hash_file.search(&mut self.engine, &self.out, game, request, listener);
+            .since(started)
+            .on_progress(|progress| printer.follow(&self.out, progress));
+        let report = self.settings.hash_file.search(&mut self.engine, &self.out, game, request);
         self.engine.tablebases().take_faults().into_iter().for_each(|fault| self.out.error(fault));
         Answer { printer, report }
     }

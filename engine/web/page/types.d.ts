@@ -1,4 +1,4 @@
-// The tasks of `wasm/src/tasks.rs`: what each is given, its news on the way, and its result.
+// The tasks of `wasm/src/protocol.rs`: what each is given, its news on the way, and its result.
 
 import type { LegalMove, ReviewedGame, Step } from "../replay/types";
 

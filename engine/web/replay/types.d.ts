@@ -1,4 +1,4 @@
-// What `show/replay.rs` writes, and what the replay asks of a board.
+// What `src/show/json/replay.rs` writes, and what the replay asks of a board.
 
 /** A move in coordinates, and in SAN. */
 export type LegalMove = [uci: string, san: string];

@@ -1,23 +1,18 @@
-#!/usr/bin/env node
 // Tabiya as a UCI engine in a Web Worker, as a module for Node, and as a command. It needs `tabiya.wasm` beside it.
-"use strict";
+// The build puts `loadBindings` before this, with what wasm-bindgen has written.
 
 /** How long the engine works before it lets messages in. */
 const SLICE_MILLISECONDS = 15;
-/** Holds the calls of a suspended search, to its deepest ply. */
-const SUSPENSION_BYTES = 1 << 20;
 /** Asyncify's states. */
-const [UNWINDING, REWINDING] = [1, 2];
-
-/** @typedef {Record<string, (argument?: number) => number> & { memory: WebAssembly.Memory }} Exports */
+const UNWINDING = 1;
+const REWINDING = 2;
 
 /** One instance of the module. A search is suspended and resumed through Binaryen's Asyncify, so no thread is needed. */
 class Engine {
-  /** @type {Exports | undefined} */
-  #wasm;
+  /** @type {{ wasm: Asyncified, mailbox: Mailbox, runner: Runner, suspension: number } | undefined} */
+  #module;
   /** What came before the module was ready. @type {unknown[]} */
   #early = [];
-  #suspension = 0;
   #resumedAt = 0;
   #isRunning = false;
   #isClosed = false;
@@ -29,19 +24,16 @@ class Engine {
 
   /** @param {() => Promise<BufferSource>} load */
   async start(load) {
-    const text = (/** @type {number} */ at, /** @type {number} */ length) => new TextDecoder().decode(this.#bytes(at, length));
-    /** @type {Record<string, (at: number, length: number) => unknown>} */
-    const tabiya = {
-      milliseconds: () => performance.now(),
-      pause: () => this.#pause(),
-      print_line: (at, length) => this.host.post(text(at, length)),
-      print_json: (at, length) => this.host.post(JSON.parse(text(at, length))),
-    };
     try {
-      const { instance } = await WebAssembly.instantiate(await load(), { tabiya });
-      const wasm = /** @type {Exports} */ (instance.exports);
-      if (!wasm.start(Math.random() * 2 ** 32)) throw new Error("there is too little memory");
-      [this.#wasm, this.#suspension] = [wasm, wasm.lend(SUSPENSION_BYTES) >>> 0];
+      const bindings = loadBindings({
+        pause: () => this.#pause(),
+        printLine: (line) => this.host.post(line),
+        printJson: (json) => this.host.post(JSON.parse(json)),
+      });
+      const wasm = await bindings({ module_or_path: await load() });
+      const mailbox = new bindings.Mailbox();
+      const runner = mailbox.connect(Math.random() * 2 ** 32);
+      this.#module = { wasm, mailbox, runner, suspension: bindings.suspensionArea() };
     } catch (error) {
       const isOld = typeof WebAssembly === "undefined" || error instanceof WebAssembly.CompileError;
       return this.#fail(isOld ? "it needs WebAssembly with SIMD, and a whole tabiya.wasm" : error);
@@ -51,46 +43,35 @@ class Engine {
 
   /** @param {unknown} message lines of UCI, a task of the page's, or null for the end of the input */
   take(message) {
-    const wasm = this.#wasm;
     if (this.#isClosed) return;
-    if (!wasm) return void this.#early.push(message);
+    if (!this.#module) return void this.#early.push(message);
+    const { mailbox } = this.#module;
     if (message === null) {
-      wasm.close();
+      mailbox.close();
       this.#isClosed = true;
     } else if (typeof message === "string") {
-      this.#isClosed = !message.split("\n").every((line) => this.#hand(wasm, line).send());
+      this.#isClosed = !message.split("\n").every((line) => mailbox.send(line));
     } else {
-      this.#hand(wasm, JSON.stringify(message) ?? "").ask();
+      mailbox.ask(JSON.stringify(message) ?? "");
     }
-    if (!this.#isRunning) this.host.soon(() => this.#run(wasm));
+    if (!this.#isRunning) this.host.soon(() => this.#run());
     this.#isRunning = true;
   }
 
-  /** Addresses above 2 GB arrive as negative numbers. @param {number} at @param {number} length */
-  #bytes(at, length) {
-    return new Uint8Array(this.#wasm?.memory.buffer ?? new ArrayBuffer(0), at >>> 0, length);
-  }
-
-  /** @param {Exports} wasm @param {string} text */
-  #hand(wasm, text) {
-    const bytes = new TextEncoder().encode(text);
-    this.#bytes(wasm.make_room(bytes.length), bytes.length).set(bytes);
-    return wasm;
-  }
-
-  /** @param {Exports} wasm */
-  #run(wasm) {
+  #run() {
+    if (!this.#module) return;
+    const { wasm, runner, suspension } = this.#module;
     this.#resumedAt = performance.now();
     try {
-      wasm.run();
+      runner.run();
     } catch (error) {
       return this.#fail(error);
     }
     if (wasm.asyncify_get_state() === UNWINDING) {
       wasm.asyncify_stop_unwind();
       return this.host.soon(() => {
-        wasm.asyncify_start_rewind(this.#suspension);
-        this.#run(wasm);
+        wasm.asyncify_start_rewind(suspension);
+        this.#run();
       });
     }
     this.#isRunning = false;
@@ -98,13 +79,12 @@ class Engine {
   }
 
   #pause() {
-    const wasm = this.#wasm;
-    if (wasm?.asyncify_get_state() === REWINDING) {
+    if (!this.#module) return;
+    const { wasm, suspension } = this.#module;
+    if (wasm.asyncify_get_state() === REWINDING) {
       wasm.asyncify_stop_rewind();
-    } else if (wasm && performance.now() - this.#resumedAt > SLICE_MILLISECONDS) {
-      const at = this.#suspension;
-      new Uint32Array(wasm.memory.buffer, at, 2).set([at + 8, at + SUSPENSION_BYTES]);
-      wasm.asyncify_start_unwind(at);
+    } else if (performance.now() - this.#resumedAt > SLICE_MILLISECONDS) {
+      wasm.asyncify_start_unwind(suspension);
     }
   }
 

@@ -2,8 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::excerpt;
-use super::fields::{self, FenError, is_common_opcode, starts_operation};
+use super::{FenError, excerpt};
+use super::fields::{self, is_common_opcode, starts_operation};
 use crate::{Position, Variant};
 
 /// A position with its EPD operations.

@@ -3,7 +3,7 @@
 use std::{fmt, str::FromStr};
 
 use super::castling::{self, Letters};
-use super::fields::FenError;
+use super::FenError;
 use crate::{File, Piece, Position, Rank, Square, Variant};
 
 impl Position {

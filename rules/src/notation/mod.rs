@@ -3,13 +3,15 @@
 mod castling;
 mod epd;
 mod fen;
+mod fen_error;
 mod fields;
 mod read_move;
 mod refusal;
+mod request;
 mod write_move;
 
 pub use epd::Epd;
-pub use fields::FenError;
+pub use fen_error::FenError;
 pub use read_move::MoveError;
 pub(crate) use read_move::looks_like_move;
 pub use refusal::Refusal;

@@ -1,5 +1,6 @@
 //! Reading a move in UCI, SAN or long algebraic notation.
 
+use super::request::{Request, Step};
 use super::{Refusal, castling::is_dash, excerpt};
 use crate::{Bitboard, File, Move, Position, Rank, Role, Square};
 
@@ -26,20 +27,6 @@ const FOREIGN_LETTERS: [(Role, &str); 5] = [
     (Role::Queen, "DHVФΒ"),
     (Role::King, "ŞΡ"),
 ];
-
-/// What a text says about a move, before looking at the board.
-pub(super) enum Request {
-    Castling { kingside: bool },
-    Step(Step),
-}
-
-pub(super) struct Step {
-    /// Not stated when the text gives the origin square alone.
-    pub role: Option<Role>,
-    pub origins: Bitboard,
-    pub to: Square,
-    pub promotion: Option<Role>,
-}
 
 impl Position {
     /// Reads a move in UCI (`g1f3`), SAN (`Nf3`) or long algebraic (`Ng1-f3`) notation.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::read_move::{Request, Step};
+use super::request::{Request, Step};
 use crate::{Bitboard, Move, Piece, Position, Rank, Role, Square, attacks};
 
 /// The reason why a move is illegal. Its text is for people, and its wording may change.

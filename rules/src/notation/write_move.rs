@@ -1,5 +1,7 @@
 //! Moves as UCI and SAN text.
 
+use std::fmt;
+
 use crate::{Bitboard, File, Move, Position, Role, Variant};
 
 impl Move {
@@ -16,6 +18,12 @@ impl Move {
         let mut text = format!("{}{to}", self.from());
         text.extend(self.promotion().map(Role::to_char));
         text
+    }
+}
+
+impl fmt::Debug for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.to_uci(Variant::Chess960))
     }
 }
 

@@ -190,6 +190,18 @@ impl Record {
     }
 }
 
+impl From<&crate::Game> for Record {
+    fn from(game: &crate::Game) -> Self {
+        Self::from_game(game, Vec::new())
+    }
+}
+
+impl From<&Record> for Record {
+    fn from(record: &Record) -> Self {
+        record.clone()
+    }
+}
+
 impl Variation {
     /// A line of moves without annotations.
     pub fn from_moves(moves: &[Move]) -> Self {

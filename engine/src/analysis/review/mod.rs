@@ -8,10 +8,11 @@ mod scale;
 mod survey;
 
 use tabiya_rules::pgn::Record;
-use tabiya_rules::{Color, Game};
+use tabiya_rules::Color;
 
+use super::request::Request;
 use crate::engine::Engine;
-use crate::search::Request;
+use crate::search::{Limits, Progress};
 pub use judgement::{Judgement, Praise};
 pub use profile::{Phase, Profile, Tally, TimeLeft};
 pub use ruling::Ruling;
@@ -22,6 +23,8 @@ use survey::Survey;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
+    /// The game, as it was given.
+    pub record: Record,
     /// One for each move of the main line.
     pub moves: Vec<Judgement>,
     /// How the game really ended, if the Laws overturn its recorded result.
@@ -29,6 +32,9 @@ pub struct Review {
 }
 
 impl Review {
+    /// The nodes for each position, where a request has no limits.
+    pub const DEFAULT_NODES: u64 = 50_000;
+
     fn tally(&self, color: Color) -> Tally {
         let mut tally = Tally::default();
         self.moves
@@ -60,8 +66,9 @@ impl Review {
 }
 
 impl Engine {
-    /// Judges each move of a game. Each position is searched as `request` says, and three times as long where a
-    /// verdict is in doubt. `None` if it was stopped.
+    /// Judges each move of a [`Game`](crate::Game), or of the main line of a [`Record`] from a PGN file. Each position
+    /// is searched as `request` says, or without limits for [`Review::DEFAULT_NODES`], and three times as long where a
+    /// verdict is in doubt. `None` if it was stopped, or a move of the record is illegal.
     ///
     /// ```
     /// use tabiya::{Engine, Game, Limits, Mark};
@@ -74,28 +81,25 @@ impl Engine {
     /// assert_eq!((last.mark, last.allowed_mate), (Some(Mark::Blunder), Some(1)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    pub fn review(&mut self, game: &Game, request: impl Into<Request>) -> Option<Review> {
-        self.review_record(&Record::from_game(game, Vec::new()), request, || {})
-    }
-
-    /// The same for the main line of a game from a PGN file. `advance` is called for each move.
-    pub fn review_record(
-        &mut self,
-        record: &Record,
-        request: impl Into<Request>,
-        advance: impl FnMut(),
-    ) -> Option<Review> {
-        let survey = Survey::run(self, record, request.into(), advance)?;
+    pub fn review<'a>(&mut self, game: impl Into<Record>, request: impl Into<Request<'a>>) -> Option<Review> {
+        let record = game.into();
+        let Request { mut options, mut listener, .. } = request.into();
+        if options.limits == Limits::default() {
+            options.limits = Limits::nodes(Review::DEFAULT_NODES);
+        }
+        let total = record.line.nodes.len();
+        let survey = Survey::run(self, &record, options, |done| listener.tell(Progress::Reviewed { done, total }))?;
         let (nodes, found) = (&record.line.nodes, &survey.assessments);
         let judge = |ply: usize| {
             let ends_in_a_draw = ply + 1 == nodes.len() && matches!(record.result, "1/2-1/2" | "*");
             Judgement::new(&found[ply], nodes[ply].mv, &found[ply + 1], ends_in_a_draw)
         };
         let ruling = ruling::find(
-            record,
+            &record,
             found.iter().map(|assessment| assessment.ending),
             survey.game_at(nodes.len()),
         );
-        Some(Review { moves: (0..nodes.len()).map(judge).collect(), ruling })
+        let moves = (0..nodes.len()).map(judge).collect();
+        Some(Review { record, moves, ruling })
     }
 }

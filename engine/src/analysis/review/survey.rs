@@ -6,9 +6,9 @@ use tabiya_rules::{Claim, Ending, Game, Move, Position};
 use super::scale::{self, Mark, lead};
 use crate::analysis::position::is_due;
 use crate::engine::Engine;
-use crate::history::FINAL_CLOCK;
+use crate::draws::FINAL_CLOCK;
 use crate::score::{MAX_PLY, Score};
-use crate::search::{Limits, Line, Request};
+use crate::search::{Limits, Line, SearchOptions};
 
 /// The factor on the effort for a doubtful verdict.
 const SECOND_LOOK: f64 = 3.0;
@@ -77,20 +77,20 @@ impl Assessment {
 pub(super) struct Survey<'a> {
     engine: &'a mut Engine,
     record: &'a Record,
-    request: Request,
+    options: SearchOptions,
     /// Before the first move, and after each.
     pub assessments: Vec<Assessment>,
 }
 
 impl<'a> Survey<'a> {
-    /// `None` if it was stopped, or a move is illegal.
+    /// `advance` hears how many moves are done. `None` if it was stopped, or a move is illegal.
     pub(super) fn run(
         engine: &'a mut Engine,
         record: &'a Record,
-        request: Request,
-        mut advance: impl FnMut(),
+        options: SearchOptions,
+        mut advance: impl FnMut(usize),
     ) -> Option<Self> {
-        if request.signals.is_stopped() {
+        if options.signals.is_stopped() {
             return None;
         }
         let mut assessments = vec![Assessment::new(record.start.clone())];
@@ -98,13 +98,13 @@ impl<'a> Survey<'a> {
             assessments.push(Assessment::new(node.play(&assessments.last()?.position)?));
         }
         engine.clear();
-        let (last, mut survey) = (assessments.len() - 1, Self { engine, record, request, assessments });
+        let (last, mut survey) = (assessments.len() - 1, Self { engine, record, options, assessments });
         survey.assess(last, 1.0)?;
         for ply in (0..last).rev() {
             survey.assess(ply, 1.0)?;
             survey.confirm_from(ply)?;
             survey.find_rivals(ply)?;
-            advance();
+            advance(last - ply);
         }
         Some(survey)
     }
@@ -204,10 +204,15 @@ impl<'a> Survey<'a> {
         if moves.is_empty() {
             return Some(Vec::new());
         }
-        let request =
-            Request { limits: scaled(self.request.limits, effort), started: None, ..self.request.clone() };
-        let report = self.engine.search(game, request.only(moves).lines(lines));
-        (!self.request.signals.is_stopped()).then_some(report.lines)
+        let limits = scaled(self.options.limits, effort);
+        let options = SearchOptions { limits, started: None, only: moves, lines, ..self.options.clone() };
+        let mut report = self.engine.run(game, options, None);
+        // With dozens of queens not even one ply may be finished, and the evaluation is then all there is.
+        if report.lines.is_empty() {
+            let score = self.engine.evaluate(game.position());
+            report.lines.push(Line::new(score, Vec::from_iter(report.best_move()), 0));
+        }
+        (!self.options.signals.is_stopped()).then_some(report.lines)
     }
 }
 

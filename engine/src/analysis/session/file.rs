@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 
+use borsh::{BorshDeserialize, BorshSerialize};
 use tabiya_rules::{Game, Move, Position, Variant};
 
 use super::notes::Notes;
 use super::{SessionError, Study};
-use crate::history::MOST_PLIES_LEFT;
+use crate::draws::MOST_PLIES_LEFT;
 use crate::score::{Bound, MAX_PLY, Score};
 use crate::search::Line;
 use crate::table::Entry;
@@ -16,15 +17,64 @@ pub(super) const VERSION: u32 = 1;
 const MAX_BYTES: u64 = 1 << 30;
 const BOUNDS: [Option<Bound>; 4] = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
 
-/// The magic number, the version, and the body's CRC-32.
-type Header = ([u8; 8], u32, u32);
-type Body = (u32, Vec<StoredStudy>, Vec<StoredNote>);
-/// The start's FEN, whether it is Chess960, the moves, the moves left out, the depth, whether it is outdated, the lines.
-type StoredStudy = (String, bool, Vec<u16>, Vec<u16>, u8, bool, Vec<StoredLine>);
-/// The score, the selective depth, the moves.
-type StoredLine = (i16, u8, Vec<u16>);
-/// The key, the move, the score, the depth, and the bound plus 4 if it was on a PV.
-type StoredNote = (u64, u16, i16, u8, u8);
+/// Structs that are stored field by field. Borsh's own derive would add six crates to every caller's build.
+macro_rules! stored {
+    ($(struct $name:ident { $($(#[$doc:meta])* $field:ident: $type:ty,)* })*) => {$(
+        struct $name { $($(#[$doc])* $field: $type,)* }
+
+        impl BorshSerialize for $name {
+            fn serialize<W: io::Write>(&self, writer: &mut W) -> io::Result<()> {
+                ($(&self.$field,)*).serialize(writer)
+            }
+        }
+
+        impl BorshDeserialize for $name {
+            fn deserialize_reader<R: Read>(reader: &mut R) -> io::Result<Self> {
+                Ok(Self { $($field: BorshDeserialize::deserialize_reader(reader)?,)* })
+            }
+        }
+    )*};
+}
+
+stored! {
+    struct Header {
+        magic: [u8; 8],
+        version: u32,
+        /// The body's CRC-32.
+        checksum: u32,
+    }
+
+    struct Body {
+        evaluator: u32,
+        studies: Vec<StoredStudy>,
+        notes: Vec<StoredNote>,
+    }
+
+    struct StoredStudy {
+        fen: String,
+        is_chess960: bool,
+        moves: Vec<u16>,
+        excluded: Vec<u16>,
+        depth: u8,
+        is_outdated: bool,
+        lines: Vec<StoredLine>,
+    }
+
+    struct StoredLine {
+        score: i16,
+        selective_depth: u8,
+        moves: Vec<u16>,
+    }
+
+    struct StoredNote {
+        key: u64,
+        best_move: u16,
+        score: i16,
+        depth: u8,
+        /// The bound, plus 4 if it was on a PV.
+        flags: u8,
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Contents {
@@ -36,13 +86,12 @@ pub(super) struct Contents {
 
 impl Contents {
     pub(super) fn to_bytes(&self) -> io::Result<Vec<u8>> {
-        let body: Body = (
-            self.evaluator,
-            self.studies.iter().map(store_study).collect(),
-            self.notes.0.iter().map(store_note).collect(),
-        );
-        let body = borsh::to_vec(&body)?;
-        let header: Header = (MAGIC, VERSION, crc32fast::hash(&body));
+        let body = borsh::to_vec(&Body {
+            evaluator: self.evaluator,
+            studies: self.studies.iter().map(store_study).collect(),
+            notes: self.notes.0.iter().map(store_note).collect(),
+        })?;
+        let header = Header { magic: MAGIC, version: VERSION, checksum: crc32fast::hash(&body) };
         Ok([borsh::to_vec(&header)?, body].concat())
     }
 
@@ -54,7 +103,7 @@ impl Contents {
         if !header.starts_with(&MAGIC) {
             return Err(SessionError::NotASession);
         }
-        let (_, version, checksum): Header = borsh::from_slice(&header).map_err(|_| SessionError::Damaged)?;
+        let Header { version, checksum, .. } = borsh::from_slice(&header).map_err(|_| SessionError::Damaged)?;
         if version != VERSION {
             return Err(SessionError::Version(version));
         }
@@ -66,7 +115,7 @@ impl Contents {
     }
 
     fn from_body(body: &[u8]) -> Option<Self> {
-        let (evaluator, studies, notes): Body = borsh::from_slice(body).ok()?;
+        let Body { evaluator, studies, notes } = borsh::from_slice(body).ok()?;
         let studies = studies.into_iter().map(load_study).collect::<Option<_>>()?;
         Some(Self { evaluator, studies, notes: Notes(notes.into_iter().map(load_note).collect()) })
     }
@@ -85,25 +134,29 @@ fn load_score(score: i16, plies_left: u32) -> Option<Score> {
         .map(|score| if score.is_decisive() { score } else { Score::evaluation(score.units()) })
 }
 
-fn store_study(Study { game, depth, lines, is_outdated, excluded }: &Study) -> StoredStudy {
-    let line = |line: &Line| (line.score.to_stored(0), line.selective_depth as u8, store_moves(&line.moves));
-    let (fen, is_chess960) = (game.start().to_string(), game.start().variant() == Variant::Chess960);
-    (
-        fen,
-        is_chess960,
-        store_moves(game.moves()),
-        store_moves(excluded),
-        *depth as u8,
-        *is_outdated,
-        lines.iter().map(line).collect(),
-    )
+fn store_study(study: &Study) -> StoredStudy {
+    let line = |line: &Line| StoredLine {
+        score: line.score.to_stored(0),
+        selective_depth: line.selective_depth as u8,
+        moves: store_moves(&line.moves),
+    };
+    StoredStudy {
+        fen: study.game.start().to_string(),
+        is_chess960: study.game.start().variant() == Variant::Chess960,
+        moves: store_moves(study.game.moves()),
+        excluded: store_moves(&study.excluded),
+        depth: study.depth as u8,
+        is_outdated: study.is_outdated,
+        lines: study.lines.iter().map(line).collect(),
+    }
 }
 
-fn load_study((fen, is_chess960, moves, excluded, depth, is_outdated, lines): StoredStudy) -> Option<Study> {
+fn load_study(stored: StoredStudy) -> Option<Study> {
+    let StoredStudy { fen, is_chess960, moves, excluded, depth, is_outdated, lines } = stored;
     let variant = if is_chess960 { Variant::Chess960 } else { Variant::Standard };
     let mut game = Game::new(Position::from_fen(&fen, variant).ok()?);
     load_moves(moves)?.into_iter().try_for_each(|mv| game.play_on(mv)).ok()?;
-    let line = |(score, selective_depth, moves): StoredLine| {
+    let line = |StoredLine { score, selective_depth, moves }| {
         let moves = load_moves(moves).filter(|moves| !moves.is_empty())?;
         moves.iter().try_fold(game.position().clone(), |position, &mv| position.play(mv)).ok()?;
         Some(Line::new(load_score(score, MAX_PLY as u32)?, moves, selective_depth.into()))
@@ -114,21 +167,21 @@ fn load_study((fen, is_chess960, moves, excluded, depth, is_outdated, lines): St
 
 fn store_note((&key, note): (&u64, &Entry)) -> StoredNote {
     let (score, bound) = note.result.map_or((0, 0), |(score, bound)| (score.to_stored(0), bound as u8));
-    (
+    StoredNote {
         key,
-        note.best_move.map_or(0, Move::to_bits),
+        best_move: note.best_move.map_or(0, Move::to_bits),
         score,
-        note.depth as u8,
-        bound | u8::from(note.was_pv) << 2,
-    )
+        depth: note.depth as u8,
+        flags: bound | u8::from(note.was_pv) << 2,
+    }
 }
 
-fn load_note((key, mv, score, depth, flags): StoredNote) -> (u64, Entry) {
+fn load_note(StoredNote { key, best_move, score, depth, flags }: StoredNote) -> (u64, Entry) {
     let result = load_score(score, MOST_PLIES_LEFT).zip(BOUNDS[usize::from(flags & 3)]);
     (
         key,
         Entry {
-            best_move: Move::from_bits(mv),
+            best_move: Move::from_bits(best_move),
             result,
             raw_eval: None,
             depth: depth.into(),

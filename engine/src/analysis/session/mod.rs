@@ -10,17 +10,17 @@ use std::time::Duration;
 
 use tabiya_rules::Game;
 
-use super::position::Analysis;
-use crate::engine::Engine;
-use crate::history;
+use crate::engine::{Engine, LastSearch};
+use crate::draws;
 use crate::platform::{HeldFile, Stopwatch};
-use crate::search::{Progress, Report, Request};
-use crate::table::Table;
+use crate::search::{Progress, Report, SearchOptions};
+use crate::table::TranspositionTable;
 use file::Contents;
 pub use studies::Study;
 
 /// A search is saved whenever it has run a quarter longer, but no more often and no less often than this.
-const BETWEEN_SAVES: [Duration; 2] = [Duration::from_millis(50), Duration::from_secs(30)];
+const LEAST_BETWEEN_SAVES: Duration = Duration::from_millis(50);
+const MOST_BETWEEN_SAVES: Duration = Duration::from_secs(30);
 
 /// Why a file cannot serve as a session. It is left as it was.
 #[derive(Debug, thiserror::Error)]
@@ -48,13 +48,13 @@ impl From<io::Error> for SessionError {
 /// A file of analysis, which no other process can open while this lives.
 ///
 /// ```
-/// use tabiya::{Engine, Game, Limits};
+/// use tabiya::{Engine, Game, Limits, Request};
 ///
 /// let (path, game) = (tempfile::NamedTempFile::new()?.into_temp_path(), Game::default());
 /// let analyse = || -> Result<_, Box<dyn std::error::Error>> {
 ///     let mut engine = Engine::new()?;
 ///     let mut session = engine.open_session(&path)?;
-///     let report = engine.search_in(&mut session, &game, Limits::depth(8), |_| {});
+///     let report = engine.search(&game, Request::new(Limits::depth(8)).session(&mut session));
 ///     session.save()?;
 ///     Ok(report)
 /// };
@@ -77,8 +77,19 @@ impl Session {
     }
 
     /// The result from which this search would go on.
-    pub fn stored(&self, game: &Game, request: &Request) -> Option<Report> {
-        studies::answer(self.studies(), game, request)
+    pub(super) fn stored(&self, game: &Game, options: &SearchOptions) -> Option<Report> {
+        studies::answer(self.studies(), game, options)
+    }
+
+    /// Takes in the engine's last search, if that was analysis without a session.
+    pub fn keep_last_search(&mut self, engine: &mut Engine) {
+        if let Some(LastSearch { game, options, report }) = engine.last_search.take()
+            && options.is_analysis()
+            && report.nodes > 0
+        {
+            self.adapt_to(engine);
+            self.record(&engine.table, &game, &options, &report);
+        }
     }
 
     /// Replaces the file, if there is anything new.
@@ -94,6 +105,45 @@ impl Session {
         Ok(())
     }
 
+    /// Searches on from what is known, and saves on the way.
+    pub(super) fn search(
+        &mut self,
+        engine: &mut Engine,
+        game: &Game,
+        mut options: SearchOptions,
+        mut listener: impl FnMut(Progress),
+    ) -> Report {
+        self.adapt_to(engine);
+        if self.repeats_key != draws::repeats_key(game) {
+            engine.clear();
+        }
+        if let Some(stored) = self.stored(game, &options) {
+            listener(Progress::Iteration(stored.clone()));
+            options.resumed = stored;
+        }
+        self.contents.notes.plant(&engine.table, game);
+
+        let table = engine.table.clone();
+        let started = Stopwatch::start();
+        let mut latest = options.resumed.clone();
+        let mut next_save = LEAST_BETWEEN_SAVES;
+        let mut follow = |progress: Progress| {
+            if let Progress::Iteration(report) = &progress {
+                latest = report.clone();
+            }
+            listener(progress);
+            if started.elapsed() >= next_save {
+                self.record(&table, game, &options, &latest);
+                self.save().unwrap_or_else(|error| log::warn!("cannot save the session: {error}"));
+                let pause = (started.elapsed() / 4).clamp(LEAST_BETWEEN_SAVES, MOST_BETWEEN_SAVES);
+                next_save = started.elapsed() + pause;
+            }
+        };
+        let report = engine.run(game, options.clone(), Some(&mut follow));
+        self.keep_last_search(engine);
+        report
+    }
+
     /// Scores from another network, or another Tabiya, are on another scale. Their moves are still worth trying first.
     fn adapt_to(&mut self, engine: &Engine) {
         let evaluator = engine.network.checksum() ^ crc32fast::hash(env!("CARGO_PKG_VERSION").as_bytes());
@@ -103,19 +153,14 @@ impl Session {
         }
     }
 
-    fn record(&mut self, table: &Table, game: &Game, request: &Request, report: &Report) {
+    fn record(&mut self, table: &TranspositionTable, game: &Game, options: &SearchOptions, report: &Report) {
         let Contents { studies, notes, .. } = &mut self.contents;
         notes.harvest(table, game);
-        for way in studies::add(studies, game, request, report) {
+        for way in studies::add(studies, game, options, report) {
             notes.reopen(&way);
         }
-        (self.is_saved, self.repeats_key) = (false, history::repeats_key(game));
+        (self.is_saved, self.repeats_key) = (false, draws::repeats_key(game));
     }
-}
-
-/// Play on a clock has no time for the file, and weakened play has nothing to teach it.
-fn is_analysis(request: &Request) -> bool {
-    request.limits.clock.is_none() && request.strength.is_none()
 }
 
 impl Engine {
@@ -130,68 +175,5 @@ impl Engine {
         session.adapt_to(self);
         session.save()?;
         Ok(session)
-    }
-
-    /// Like [`Self::search_with`], going on from what the session knows and adding to it. The file is saved at least
-    /// twice a minute on the way, and [`Session::save`] saves the end. Play on a clock or at a limited strength
-    /// leaves the session alone.
-    pub fn search_in(
-        &mut self,
-        session: &mut Session,
-        game: &Game,
-        request: impl Into<Request>,
-        mut listener: impl FnMut(Progress),
-    ) -> Report {
-        let mut request = request.into();
-        if !is_analysis(&request) {
-            return self.search_with(game, request, listener);
-        }
-        session.adapt_to(self);
-        if session.repeats_key != history::repeats_key(game) {
-            self.clear();
-        }
-        request.resumed = session.stored(game, &request).unwrap_or_default();
-        if request.resumed.has_score() {
-            listener(Progress::Iteration(request.resumed.clone()));
-        }
-        session.contents.notes.plant(&self.table, game);
-
-        let (table, started, mut latest) = (self.table.clone(), Stopwatch::start(), request.resumed.clone());
-        let mut next_save = BETWEEN_SAVES[0];
-        let report = self.search_with(game, request.clone(), |progress| {
-            if let Progress::Iteration(report) = &progress {
-                latest = report.clone();
-            }
-            listener(progress);
-            if started.elapsed() >= next_save {
-                session.record(&table, game, &request, &latest);
-                session.save().unwrap_or_else(|error| log::warn!("cannot save the session: {error}"));
-                next_save =
-                    started.elapsed() + (started.elapsed() / 4).clamp(BETWEEN_SAVES[0], BETWEEN_SAVES[1]);
-            }
-        });
-        self.keep_in(session, game, &request, &report);
-        report
-    }
-
-    /// Like [`Self::analyse`], with the search of [`Self::search_in`].
-    pub fn analyse_in(
-        &mut self,
-        session: &mut Session,
-        game: &Game,
-        request: impl Into<Request>,
-        listener: impl FnMut(Progress),
-    ) -> Analysis {
-        self.explain(game, request.into(), |engine, request| {
-            engine.search_in(session, game, request, listener)
-        })
-    }
-
-    /// Adds the engine's last search, which was made without the session.
-    pub fn keep_in(&self, session: &mut Session, game: &Game, request: &Request, report: &Report) {
-        if is_analysis(request) && report.nodes > 0 {
-            session.adapt_to(self);
-            session.record(&self.table, game, request, report);
-        }
     }
 }

@@ -7,8 +7,8 @@ use std::collections::{BinaryHeap, HashMap, HashSet};
 use tabiya_rules::{Game, Position};
 
 use super::studies::Step;
-use crate::history;
-use crate::table::{Entry, Table, key};
+use crate::draws;
+use crate::table::{Entry, TranspositionTable, key};
 
 /// A shallower entry is found again about as fast as it is read.
 const LEAST_DEPTH: i32 = 2;
@@ -31,7 +31,7 @@ fn full_key(position: &Position, repeats_key: u64) -> u64 {
 
 /// Visits the root, and the children of each position for which `visit` gives a depth, the deepest first.
 fn walk(game: &Game, mut visit: impl FnMut(&Position, u64) -> Option<i32>) {
-    let root = (game.position().clone(), history::repeats_key(game));
+    let root = (game.position().clone(), draws::repeats_key(game));
     let mut seen = HashSet::from([full_key(&root.0, root.1)]);
     visit(&root.0, full_key(&root.0, root.1));
     let (mut found, mut open) = (vec![root], BinaryHeap::from([(0, 0)]));
@@ -56,9 +56,9 @@ fn walk(game: &Game, mut visit: impl FnMut(&Position, u64) -> Option<i32>) {
 
 impl Notes {
     /// Takes in what the current search has written. Older entries may rest on another history.
-    pub(super) fn harvest(&mut self, table: &Table, game: &Game) {
+    pub(super) fn harvest(&mut self, table: &TranspositionTable, game: &Game) {
         walk(game, |position, full_key| {
-            let (entry, is_current) = table.probe(key::of(position), 0, history::plies_left(position))?;
+            let (entry, is_current) = table.probe(key::of(position), 0, draws::plies_left(position))?;
             if entry.depth < LEAST_DEPTH {
                 return self.0.get(&full_key).map(|note| note.depth);
             }
@@ -73,7 +73,7 @@ impl Notes {
         });
     }
 
-    pub(super) fn plant(&self, table: &Table, game: &Game) {
+    pub(super) fn plant(&self, table: &TranspositionTable, game: &Game) {
         walk(game, |position, full_key| {
             let note = self.0.get(&full_key)?;
             table.plant(
@@ -86,7 +86,7 @@ impl Notes {
 
     /// Makes the next search try this step first, instead of trusting a result from before it was studied.
     pub(super) fn reopen(&mut self, (game, mv): &Step) {
-        let key = full_key(game.position(), history::repeats_key(game));
+        let key = full_key(game.position(), draws::repeats_key(game));
         // The depth only keeps its place in a walk.
         self.0.insert(
             key,

@@ -2,9 +2,9 @@
 
 use tabiya_rules::{Game, Move};
 
-use crate::history::{self, playable_prefix};
+use crate::draws::{self, playable_prefix};
 use crate::score::Score;
-use crate::search::{Line, Report, Request};
+use crate::search::{Line, Report, SearchOptions};
 
 /// How far up a game a new result is made known.
 const LONGEST_WAY: usize = 64;
@@ -41,7 +41,7 @@ impl Study {
         let facts = |game: &Game| (game.position().key(), game.position().halfmove_clock());
         facts(&self.game) == facts(game)
             && self.excluded == excluded
-            && history::repeats_key(&self.game) == history::repeats_key(game)
+            && draws::repeats_key(&self.game) == draws::repeats_key(game)
     }
 
     /// The moves from here to another position, if it is one move away or lies on one of the lines.
@@ -63,16 +63,16 @@ impl Study {
     }
 }
 
-fn excluded(game: &Game, request: &Request) -> Vec<Move> {
+fn excluded(game: &Game, options: &SearchOptions) -> Vec<Move> {
     let legal = game.position().legal_moves();
-    let others: Vec<_> = legal.iter().copied().filter(|mv| !request.only.contains(mv)).collect();
+    let others: Vec<_> = legal.iter().copied().filter(|mv| !options.only.contains(mv)).collect();
     if others.len() == legal.len() { Vec::new() } else { others }
 }
 
 /// The deepest result that still stands, and has the lines that are asked for.
-pub(super) fn answer(studies: &[Study], game: &Game, request: &Request) -> Option<Report> {
-    let excluded = excluded(game, request);
-    let wanted = request.lines.min(game.position().count_legal_moves() - excluded.len());
+pub(super) fn answer(studies: &[Study], game: &Game, options: &SearchOptions) -> Option<Report> {
+    let excluded = excluded(game, options);
+    let wanted = options.lines.min(game.position().count_legal_moves() - excluded.len());
     let is_playable = |line: &Line| playable_prefix(game, &line.moves).0 == line.moves.len();
     let fits = |study: &&Study| {
         !study.is_outdated
@@ -86,9 +86,9 @@ pub(super) fn answer(studies: &[Study], game: &Game, request: &Request) -> Optio
 
 /// Adds a result in place of those that it surpasses. Returns the steps that lead to it from earlier positions,
 /// whose results it puts in doubt.
-pub(super) fn add(studies: &mut Vec<Study>, game: &Game, request: &Request, report: &Report) -> Vec<Step> {
-    let (depth, lines, excluded) = (report.depth, report.lines.clone(), excluded(game, request));
-    if depth <= request.resumed.depth || report.best_move().is_none() {
+pub(super) fn add(studies: &mut Vec<Study>, game: &Game, options: &SearchOptions, report: &Report) -> Vec<Step> {
+    let (depth, lines, excluded) = (report.depth, report.lines.clone(), excluded(game, options));
+    if depth <= options.resumed.depth || report.best_move().is_none() {
         return Vec::new();
     }
     studies

@@ -3,18 +3,18 @@
 mod play;
 mod prover;
 
-use std::time::Duration;
-
 use tabiya_rules::{Game, Move, MoveList};
 
-use crate::platform::Resident;
-use crate::search::Signals;
+use super::request::Request;
+use crate::platform::Actor;
+use crate::search::Progress;
 pub use play::{Attack, Defence};
 pub use prover::MAX_MATE_MOVES;
 use prover::Solver;
 
 /// Working out the play may take this many times the nodes of the proof, and at least so many.
-const PLAY_EFFORT: (u64, u64) = (3, 2_000_000);
+const PLAY_EFFORT: u64 = 3;
+const LEAST_PLAY_NODES: u64 = 2_000_000;
 
 /// What [`solve`] has proved.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,30 +32,28 @@ pub struct Solution {
     pub is_complete: bool,
 }
 
-/// Proves the shortest mate by the side to move in up to `moves`, with every key move, or that there is none.
-/// The defender may claim any draw on the way. `progress` hears of each length, and of the first moves tried at it.
+/// Proves the shortest mate by the side to move, with every key move, or that there is none. The defender may claim
+/// any draw on the way. It needs no [`Engine`](crate::Engine), and of the limits it heeds `mate`, `nodes` and `time`.
 ///
 /// ```
-/// let game = tabiya::Game::new("7k/8/5K2/8/8/8/8/R7 w".parse()?);
-/// let solution = tabiya::solve(&game, 3, None, &tabiya::Signals::new(), |_, _| {});
+/// use tabiya::{Game, Limits};
+///
+/// let game = Game::new("7k/8/5K2/8/8/8/8/R7 w".parse()?);
+/// let solution = tabiya::solve(&game, Limits::mate(3));
 /// assert_eq!((solution.mate, solution.keys.len()), (Some(2), 2));
 /// # Ok::<(), tabiya::rules::FenError>(())
 /// ```
-pub fn solve(
-    game: &Game,
-    moves: u32,
-    time: Option<Duration>,
-    signals: &Signals,
-    mut progress: impl FnMut(u32, usize),
-) -> Solution {
+pub fn solve<'a>(game: &Game, request: impl Into<Request<'a>>) -> Solution {
+    let Request { options, mut listener, .. } = request.into();
+    let moves = options.limits.mate.unwrap_or(MAX_MATE_MOVES);
+    let mut solver = Solver::new(game, options.limits.time, &options.signals);
+    solver.node_limit = options.limits.nodes.unwrap_or(u64::MAX);
     // A long mate recurses deeply, so it gets a stack of its own.
-    let Ok(mut thread) = Resident::spawn(Solver::new(game, time, signals)) else {
-        return Solution::default();
-    };
+    let Ok(mut thread) = Actor::spawn(solver) else { return Solution::default() };
     let game = game.clone();
     thread.call(
         move |solver, tell| find_keys(solver, &game, moves, tell),
-        |news| news.into_iter().for_each(|(length, tried)| progress(length, tried)),
+        |news| news.into_iter().for_each(|progress| listener.tell(progress)),
     )
 }
 
@@ -63,13 +61,13 @@ fn find_keys(
     solver: &mut Solver,
     game: &Game,
     moves: u32,
-    progress: &mut dyn FnMut((u32, usize)),
+    progress: &mut dyn FnMut(Progress),
 ) -> Solution {
     let mut solution = Solution::default();
     let root_moves = if game.ending().is_none() { game.position().legal_moves() } else { MoveList::new() };
     for length in 1..=moves.min(MAX_MATE_MOVES) {
         for (index, &mv) in root_moves.iter().enumerate() {
-            progress((length, index));
+            progress(Progress::Proving { length, tried: index });
             let Ok(is_key) = solver.is_lost(&game.position().play_unchecked(mv), length - 1) else {
                 return solution;
             };
@@ -83,7 +81,8 @@ fn find_keys(
         }
         solution.refuted = length;
     }
-    solver.node_limit = solver.nodes + (solver.nodes * PLAY_EFFORT.0).max(PLAY_EFFORT.1);
+    let play_nodes = (solver.nodes * PLAY_EFFORT).max(LEAST_PLAY_NODES);
+    solver.node_limit = solver.node_limit.min(solver.nodes + play_nodes);
     let play_after = |&key: &Move| play::after(solver, game.position(), key, solution.mate?, 0).ok();
     solution.play = solution.keys.iter().map_while(play_after).collect();
     Solution { is_complete: true, ..solution }

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use tabiya_rules::{Game, Move, MoveList, MoveSet, Position};
 
-use crate::history::{self, History};
+use crate::draws::{self, RepetitionStack};
 use crate::platform::{self, Stopwatch};
 use crate::search::Signals;
 
@@ -29,7 +29,7 @@ pub(super) struct Solver {
     /// The last move that worked for each side, by the moves left. It usually works again.
     attacks: [Option<Move>; MAX_MATE_MOVES as usize + 1],
     defences: [Option<Move>; MAX_MATE_MOVES as usize + 1],
-    history: History,
+    repetitions: RepetitionStack,
     pub nodes: u64,
     pub node_limit: u64,
     started: Stopwatch,
@@ -40,12 +40,12 @@ pub(super) struct Solver {
 impl Solver {
     pub(super) fn new(game: &Game, time: Option<Duration>, signals: &Signals) -> Self {
         let (facts, none) = (vec![Fact::default(); TABLE_SLOTS], [None; MAX_MATE_MOVES as usize + 1]);
-        let (history, started, signals) = (History::new(game), Stopwatch::start(), signals.clone());
+        let (repetitions, started, signals) = (RepetitionStack::new(game), Stopwatch::start(), signals.clone());
         Self {
             facts,
             attacks: none,
             defences: none,
-            history,
+            repetitions,
             nodes: 0,
             node_limit: u64::MAX,
             started,
@@ -61,7 +61,7 @@ impl Solver {
             return Ok(false);
         }
         // The clock belongs to the position only where it can run out.
-        let plies_left = history::plies_left(position);
+        let plies_left = draws::plies_left(position);
         let clock_key = u64::from(plies_left).wrapping_mul(0x9e37_79b9_7f4a_7c15);
         let key = position.key() ^ if 2 * moves > plies_left { clock_key } else { 0 };
         let slot = key as usize % TABLE_SLOTS;
@@ -124,8 +124,8 @@ impl Solver {
     }
 
     fn is_drawn(&self, position: &Position) -> bool {
-        let may_be_claimed = history::plies_left(position) == 0 || self.history.has_repeats();
-        position.has_insufficient_material() || (may_be_claimed && self.history.allows_claim_in(position))
+        let may_be_claimed = draws::plies_left(position) == 0 || self.repetitions.has_repeats();
+        position.has_insufficient_material() || (may_be_claimed && self.repetitions.allows_claim_in(position))
     }
 
     fn poll(&mut self) -> Result<(), Stopped> {

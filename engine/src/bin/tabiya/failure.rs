@@ -3,6 +3,7 @@
 use std::{fmt::Display, io, path::Path};
 
 use tabiya::SettingError;
+use tabiya::paste::PasteError;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Finish {
@@ -39,6 +40,12 @@ impl Failure {
 impl From<io::Error> for Failure {
     fn from(error: io::Error) -> Self {
         if error.kind() == io::ErrorKind::BrokenPipe { Self::ClosedPipe } else { Self::new(error) }
+    }
+}
+
+impl From<PasteError> for Failure {
+    fn from(error: PasteError) -> Self {
+        Self::new(error)
     }
 }
 

@@ -1,41 +1,42 @@
 //! Ctrl-C, and the signals that count as it.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use once_cell::sync::Lazy;
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::flag;
 use tabiya::Signals;
 
 use super::failure::Finish;
 
+static IS_INTERRUPTED: Lazy<Arc<AtomicBool>> = Lazy::new(Arc::default);
+
 /// Stopped by Ctrl-C, once [`catch`] has been called.
-pub(super) static INTERRUPT: Lazy<Signals> = Lazy::new(Signals::new);
+pub(super) static INTERRUPT: Lazy<Signals> = Lazy::new(|| IS_INTERRUPTED.clone().into());
 
 /// From now on the first Ctrl-C stops the searches, and a second ends the process.
 pub(super) fn catch() {
-    let handler = || {
-        if INTERRUPT.is_stopped() {
-            std::process::exit(Finish::Interrupted as i32);
-        }
-        INTERRUPT.stop();
-    };
-    if let Err(error) = ctrlc::set_handler(handler) {
-        log::warn!("Ctrl-C will end the process at once: {error}");
-    }
-    #[cfg(unix)]
-    if let Err(error) = catch_termination() {
+    if let Err(error) = register() {
         log::warn!("a signal will end the process at once: {error}");
     }
 }
 
-/// These often arrive twice, so a second one changes nothing.
+fn register() -> std::io::Result<()> {
+    flag::register_conditional_shutdown(SIGINT, Finish::Interrupted as i32, IS_INTERRUPTED.clone())?;
+    flag::register(SIGINT, IS_INTERRUPTED.clone())?;
+    // The others often arrive twice, so a second one changes nothing.
+    flag::register(SIGTERM, IS_INTERRUPTED.clone())?;
+    #[cfg(unix)]
+    if !is_under_nohup() {
+        flag::register(signal_hook::consts::SIGHUP, IS_INTERRUPTED.clone())?;
+    }
+    Ok(())
+}
+
+/// `nohup` has a process and its children ignore a hangup. Safe code cannot read that setting, but a child shows it.
 #[cfg(unix)]
-fn catch_termination() -> std::io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGTERM};
-    // Under `nohup` a hangup is to be ignored. Linux tells; elsewhere, its sign is that stdout is no terminal.
-    let status = std::fs::read_to_string("/proc/self/status").unwrap_or_default();
-    let ignored =
-        status.lines().find_map(|line| u64::from_str_radix(line.strip_prefix("SigIgn:")?.trim(), 16).ok());
-    let heeds_hangup = ignored
-        .map_or(std::io::IsTerminal::is_terminal(&std::io::stdout()), |set| set >> (SIGHUP - 1) & 1 == 0);
-    let mut signals =
-        signal_hook::iterator::Signals::new([SIGTERM].into_iter().chain(heeds_hangup.then_some(SIGHUP)))?;
-    std::thread::Builder::new().spawn(move || signals.forever().for_each(|_| INTERRUPT.stop())).map(drop)
+fn is_under_nohup() -> bool {
+    let child = std::process::Command::new("/bin/sh").args(["-c", "kill -HUP $$"]).output();
+    child.is_ok_and(|child| child.status.success())
 }

@@ -2,20 +2,18 @@
 
 mod analyse;
 mod arguments;
+mod bench;
 mod failure;
 mod files;
 mod interrupt;
-mod lichess;
-mod pasted;
+mod perft;
 mod pipeline;
 mod play;
 mod position;
 mod review;
-mod show;
 mod solve;
 mod status;
 mod terminal;
-mod timing;
 
 use std::io::{self, Cursor, Write};
 use std::process::ExitCode;
@@ -54,9 +52,9 @@ enum Command {
     /// Prove the shortest mate and every key move, or that there is none
     Solve(solve::Options),
     /// Count the leaves of the move tree
-    Perft(timing::PerftOptions),
+    Perft(perft::Options),
     /// Search a fixed set of positions, and print the nodes and the speed
-    Bench(timing::BenchOptions),
+    Bench(bench::Options),
     /// Print a completion script for a shell
     #[command(
         after_help = "Example:\n  tabiya completions bash > ~/.local/share/bash-completion/completions/tabiya"
@@ -114,8 +112,8 @@ fn run(command: Command) -> Result<Finish, Failure> {
         Command::Play(options) => play::run(&options),
         Command::Status(options) => status::run(&options),
         Command::Solve(options) => solve::run(&options),
-        Command::Perft(options) => timing::perft(&options),
-        Command::Bench(options) => timing::bench(&options),
+        Command::Perft(options) => perft::run(&options),
+        Command::Bench(options) => bench::run(&options),
         Command::Completions { shell } => {
             // The generator panics on a closed pipe, so it writes to memory.
             let mut script = Vec::new();

@@ -6,13 +6,14 @@ use std::{path::Path, time::Duration};
 use tabiya::rules::pgn::{Record, Tag};
 use tabiya::rules::text::Lines;
 use tabiya::rules::{Color, Game, Move};
+use tabiya::show::text;
 use tabiya::{Engine, Limits, Report, Request, Score, Strength};
 
 use super::arguments::{EngineArguments, LimitArguments};
 use super::failure::{Failure, Finish};
 use super::files::{input, output::OutputFile};
 use super::position::PositionArguments;
-use super::{show::text, terminal};
+use super::terminal;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
 const HELP: &str = "Type a move (Nf3 or g1f3), or one of: undo, hint, draw, claim [MOVE], resign, save FILE, board, help, quit.";
@@ -81,7 +82,7 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
             "save" => table.save(argument.trim().trim_matches('"')),
             _ => table.play(&line.text),
         };
-        writeln!(out, "{}", reply.unwrap_or_else(|error| terminal::harmless(&format!("Sorry, {error}."))))?;
+        writeln!(out, "{}", reply.unwrap_or_else(|error| text::harmless(&format!("Sorry, {error}."))))?;
     }
     writeln!(out)?;
     Ok(Finish::Complete)
@@ -123,7 +124,7 @@ impl Table {
     }
 
     fn read_move(&self, words: &str) -> Result<Move, tabiya::rules::MoveError> {
-        self.game.position().parse_move(&super::position::move_words(words).collect::<Vec<_>>().join(" "))
+        self.game.position().parse_move(&tabiya::paste::move_words(words).collect::<Vec<_>>().join(" "))
     }
 
     fn play(&mut self, words: &str) -> Reply {
@@ -143,7 +144,7 @@ impl Table {
         let report = self.think(self.strength);
         let mv = report.best_move()?;
         let name = text::numbered(self.game.position(), &[mv]);
-        if report.score() <= Score::DRAW {
+        if report.score().is_some_and(|score| score <= Score::DRAW) {
             if self.game.claim_draw(None).is_ok() {
                 return Some("Tabiya claims a draw.".to_owned());
             }
@@ -178,8 +179,7 @@ impl Table {
             return Err("no draw can be agreed before both sides have moved".into());
         }
         self.game.offer_draw(self.human)?;
-        let its_score: Score = -self.think(self.strength).score();
-        if its_score <= Score::DRAW {
+        if self.think(self.strength).score().is_some_and(|for_human| for_human >= Score::DRAW) {
             self.game.accept_draw(!self.human)?;
             return Ok(format!("Tabiya accepts. {}", self.verdict()));
         }
@@ -233,7 +233,7 @@ impl Table {
         Ok(format!(
             "{} {}.",
             if earlier.is_empty() { "Saved to" } else { "Added to" },
-            terminal::harmless(file)
+            text::harmless(file)
         ))
     }
 }

@@ -2,13 +2,12 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
-use tabiya::rules::{Ending, dead};
-use tabiya::{Color, Game, Move};
+use tabiya::show::json;
+use tabiya::{Color, Forfeit, Status};
 
 use super::failure::{Failure, Finish};
 use super::position::PositionArguments;
-use super::show::{json, text};
+use super::terminal;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -36,37 +35,15 @@ enum Side {
 }
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
-    let game = options.position.game()?;
-    let mut ruled = game.clone();
-    match (options.out_of_time, options.resigns) {
-        _ if game.ending().is_some() => Ok(()),
-        (Some(side), _) => ruled.run_out_of_time(Color::ALL[side as usize]),
-        (_, Some(side)) => ruled.resign(Color::ALL[side as usize]),
-        _ => Ok(()),
-    }
-    .map_err(Failure::new)?;
-    let winner = ruled.ending().filter(|_| game.ending().is_none()).and_then(Ending::winner);
-    let mate = winner.and_then(|winner| dead::find_mate(game.position(), winner, dead::DEFAULT_BUDGET));
-
+    let color = |side: Side| Color::ALL[side as usize];
+    let out_of_time = options.out_of_time.map(color).map(Forfeit::OutOfTime);
+    let resignation = options.resigns.map(color).map(Forfeit::Resignation);
+    let status = Status::new(&options.position.game()?, out_of_time.or(resignation));
     let output = if options.json {
-        let variant = json::variant_for(&game, options.position.variant());
-        let mut object = json::status_in_full(&game);
-        object["result"] = json!(ruled.ending().map(Ending::result));
-        object["mating_line"] = json!(mate.map(|moves| json::variation(game.position(), &moves, variant)));
-        object.to_string()
+        terminal::json(&json::Status::new(&status, options.position.variant()))
     } else {
-        describe(&ruled, winner, mate.as_deref())
+        status.describe()
     };
     writeln!(io::stdout(), "{output}")?;
     Ok(Finish::Complete)
-}
-
-fn describe(game: &Game, winner: Option<Color>, mate: Option<&[Move]>) -> String {
-    let evidence = winner.map(|winner| match mate {
-        Some(moves) => format!(" {winner} could still mate: {}", text::numbered(game.position(), moves)),
-        None => {
-            format!(" No line was found in which {winner} mates, but nor was it proved that there is none.")
-        }
-    });
-    text::standing_in_full(game) + &evidence.unwrap_or_default()
 }

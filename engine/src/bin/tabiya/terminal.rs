@@ -11,6 +11,7 @@ use anstyle::{Ansi256Color, Style};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tabiya::Engine;
 use tabiya::rules::{Bitboard, Color, Piece, Position, Square, diagram};
+use tabiya::show::text::harmless;
 
 const LIGHT: Ansi256Color = Ansi256Color(180);
 const DARK: Ansi256Color = Ansi256Color(137);
@@ -31,12 +32,12 @@ pub(super) fn warn_of_tables(engine: &mut Engine) {
     }
 }
 
-/// The user's text with nothing left in it that a terminal would obey.
-pub(super) fn harmless(text: &str) -> String {
-    text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
+/// A record as one line of JSON.
+pub(super) fn json(record: &impl serde::Serialize) -> String {
+    serde_json::to_string(record).expect("the keys of a record are strings")
 }
 
-pub(super) fn harmless_lines(text: &str) -> String {
+fn harmless_lines(text: &str) -> String {
     text.split('\n').map(harmless).collect::<Vec<_>>().join("\n")
 }
 

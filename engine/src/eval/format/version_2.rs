@@ -1,4 +1,4 @@
-//! Networks of format version 2, which have ten king buckets and no inputs for passed pawns or attacks near a king.
+//! Networks of format version 2, which have ten king buckets and no inputs for passed pawns.
 //! Each becomes a current network with exactly the same output.
 
 use super::body;

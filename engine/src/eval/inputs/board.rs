@@ -69,18 +69,9 @@ impl Board {
         self.kings |= here_if(role == Role::King);
     }
 
-    /// One side's pieces of one role.
     #[inline(always)]
-    pub(super) fn pieces(&self, color: Color, role: Role) -> Bitboard {
-        self.by_color[color]
-            & match role {
-                Role::Pawn => self.pawns,
-                Role::Knight => self.knights,
-                Role::Bishop => self.diagonal_sliders & !self.straight_sliders,
-                Role::Rook => self.straight_sliders & !self.diagonal_sliders,
-                Role::Queen => self.diagonal_sliders & self.straight_sliders,
-                Role::King => self.kings,
-            }
+    pub(super) fn pawns(&self, color: Color) -> Bitboard {
+        self.by_color[color] & self.pawns
     }
 
     /// A board of at most 32 pieces.
@@ -134,7 +125,7 @@ impl Board {
         let all_if = |is_so: bool| if is_so { Bitboard::FULL } else { Bitboard::EMPTY };
         let partners = |kind: Bitboard| kind | all_if(kind.contains(square));
         let by_pawn = |color: Color| {
-            let pawns = self.pawns & self.by_color[color];
+            let pawns = self.pawns(color);
             attacks::pawns(color, pawns & here) | attacks::pawn(!color, square) & pawns
         };
         let linked = attacks::rook(square, occupied) & partners(self.straight_sliders)

@@ -3,12 +3,11 @@
 use tabiya_rules::{Bitboard, Color, Square, attacks};
 
 use super::board::Board;
-use super::kings::KingFacts;
 use super::numbering::{Couple, Input, View};
+use super::passers::passed_pawns;
 
 /// A piece has a placement, a pawn two kings, and each at most 16 links and 17 pairs, which it shares.
-/// The kings can be attacked in 64 ways.
-const CAPACITY: usize = (3 * 32 + 32 * 33_usize / 2 + 64).next_power_of_two();
+const CAPACITY: usize = (3 * 32 + 32 * 33_usize / 2).next_power_of_two();
 /// So many of a piece's partners are written whether they exist or not, which spares a mispredicted branch.
 const USUAL_PARTNERS: usize = 4;
 
@@ -17,28 +16,18 @@ const USUAL_PARTNERS: usize = 4;
 pub struct Scene {
     pub(crate) board: Board,
     pub(crate) views: [View; 2],
-    pub(crate) kings: KingFacts,
+    pub(crate) kings: [Square; 2],
+    passers: Bitboard,
 }
 
 impl Scene {
     /// Looks at a board from both sides.
     #[inline(always)]
     pub fn new(board: Board) -> Self {
-        let kings = KingFacts::new(&board);
-        Self { views: views(&kings), kings, board }
+        let kings = [board.king(Color::White), board.king(Color::Black)];
+        let views = [View::new(Color::White, kings[0]), View::new(Color::Black, kings[1])];
+        Self { views, kings, passers: passed_pawns(&board), board }
     }
-
-    /// Follows a change to `board`.
-    #[inline(always)]
-    pub(crate) fn look_again(&mut self) {
-        self.kings = KingFacts::new(&self.board);
-        self.views = views(&self.kings);
-    }
-}
-
-#[inline(always)]
-fn views(kings: &KingFacts) -> [View; 2] {
-    [View::new(Color::White, kings.squares[0]), View::new(Color::Black, kings.squares[1])]
 }
 
 /// Inputs, each as two views see it.
@@ -56,6 +45,7 @@ impl Default for InputList {
 
 impl InputList {
     /// Lists every input that is on, in White's view and in Black's.
+    #[cfg(any(test, feature = "training"))]
     #[inline(always)]
     pub fn fill(&mut self, scene: &Scene) {
         self.fill_relations(scene);
@@ -70,7 +60,7 @@ impl InputList {
         let count = couples.length;
         self.length = 0;
         self.add_couples(&scene.board, count, scene.views);
-        self.add_king_facts(scene, [scene.kings.passers; 2], scene.kings.attacks);
+        self.add_passers(scene, [scene.passers; 2]);
     }
 
     /// Lists the placements that `board` has and `other` lacks.
@@ -81,7 +71,7 @@ impl InputList {
     }
 
     /// Lists the inputs that are on for `scene` but not for `other`: those of the pieces that `other` lacks,
-    /// the links that its pieces would block, and what differs around the kings.
+    /// the links that its pieces would block, and the passed pawns that are new or whose king has moved.
     #[inline(always)]
     pub(crate) fn fill_difference(&mut self, scene: &Scene, other: &Scene, views: [View; 2]) {
         let board = &scene.board;
@@ -93,8 +83,9 @@ impl InputList {
         self.length = 0;
         self.add_placements(board, changed & board.occupied(), views);
         self.add_couples(board, count, views);
-        let (passers, attacks) = scene.kings.not_in(&other.kings, changed);
-        self.add_king_facts(scene, passers, attacks);
+        let new = scene.passers & (changed | !other.passers);
+        let with = |king: usize| if scene.kings[king] == other.kings[king] { new } else { scene.passers };
+        self.add_passers(scene, [with(0), with(1)]);
     }
 
     #[inline(always)]
@@ -113,16 +104,18 @@ impl InputList {
         }
     }
 
-    /// Adds some of the passed pawns and attacks, by the king that they concern.
+    /// Adds passed pawns: some with White's king, and some with Black's.
     #[inline(always)]
-    fn add_king_facts(&mut self, scene: &Scene, passers: [Bitboard; 2], attacks: [u64; 2]) {
-        for (color, pawn) in each_of(passers.map(|pawns| pawns.0)) {
-            let pawn = Square::ALL[pawn];
-            let (owner, king) = (scene.board.piece(pawn).color(), scene.kings.squares[color]);
-            self.push(scene.views, |view| view.passer((owner, pawn), (color, king)));
-        }
-        for (color, bit) in each_of(attacks) {
-            self.push(scene.views, |view| view.king_attack(scene.views[color], KingFacts::attack(bit)));
+    fn add_passers(&mut self, scene: &Scene, [white, black]: [Bitboard; 2]) {
+        // With one loop for both, only one exit can be mispredicted.
+        let mut bits = u128::from(white.0) | u128::from(black.0) << 64;
+        while bits != 0 {
+            let bit = bits.trailing_zeros() as usize;
+            bits &= bits - 1;
+            let pawn = Square::ALL[bit % 64];
+            let owner = scene.board.piece(pawn).color();
+            let king = Color::ALL[bit / 64];
+            self.push(scene.views, |view| view.passer((owner, pawn), (king, scene.kings[king])));
         }
     }
 
@@ -137,17 +130,6 @@ impl InputList {
     pub fn as_slice(&self) -> &[[Input; 2]] {
         &self.inputs[..self.length]
     }
-}
-
-/// The bits of White's set and of Black's, in one loop, so that only one exit can be mispredicted.
-#[inline(always)]
-fn each_of([white, black]: [u64; 2]) -> impl Iterator<Item = (Color, usize)> {
-    let mut bits = u128::from(white) | u128::from(black) << 64;
-    std::iter::from_fn(move || {
-        let bit = (bits != 0).then(|| bits.trailing_zeros() as usize)?;
-        bits &= bits - 1;
-        Some((Color::ALL[bit / 64], bit % 64))
-    })
 }
 
 struct Couples<'a> {

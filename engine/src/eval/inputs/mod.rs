@@ -1,10 +1,10 @@
 //! The network's inputs: where the pieces stand, which of them attack or defend which, the pairs of pawns, and the
-//! passed pawns and attacks that concern each king.
+//! passed pawns with the kings.
 
 mod board;
 mod changes;
-mod kings;
 pub mod numbering;
+mod passers;
 
 pub use board::Board;
 pub use changes::{InputList, Scene};

@@ -5,7 +5,6 @@ use std::ops::Range;
 use tabiya_rules::{Color, File, Piece, Role, Square};
 
 use super::board::Board;
-use super::kings::Attack;
 
 /// The number of a row of weights.
 pub type Input = u32;
@@ -22,10 +21,8 @@ pub const OWN_KING: Range<usize> = PLACEMENTS.end..PLACEMENTS.end + 64;
 pub const COUPLES: Range<usize> = OWN_KING.end..OWN_KING.end + first_inputs().1;
 /// A passed pawn and a king: by whose each is, the pawn's rank, the king's, and the files between them.
 pub const PASSERS: Range<usize> = COUPLES.end..COUPLES.end + 2 * 2 * 6 * 8 * 8;
-/// An attack on a square beside a king: by whose king it is, the attacker's role, the square, and the king's bucket.
-pub const KING_ATTACKS: Range<usize> = PASSERS.end..PASSERS.end + 2 * 4 * 8 * KING_BUCKETS;
 /// All inputs.
-pub const INPUTS: usize = KING_ATTACKS.end;
+pub const INPUTS: usize = PASSERS.end;
 
 /// One side's way of looking at the board: from its own back rank, with its king on files a to d.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -90,17 +87,6 @@ impl View {
         let rank = |square: Square| square.rank().relative_to(owner).index();
         let files = pawn.file().index().abs_diff(king.file().index());
         (PASSERS.start + ((sides * 6 + rank(pawn) - 1) * 8 + rank(king)) * 8 + files) as Input
-    }
-
-    /// The input for an attack near the king whose own view is `defender`.
-    #[inline(always)]
-    pub(super) fn king_attack(self, defender: Self, attack: Attack) -> Input {
-        let turned = |step: usize, flip: u8| if defender.flip & flip == 0 { step } else { 2 - step };
-        let place = 3 * turned(attack.rank_step, 56) + turned(attack.file_step, 7);
-        // The king's own square is the fifth of the nine.
-        let neighbour = place - usize::from(place > 4);
-        let family = (self.is_theirs(defender.color) * 4 + attack.attacker) * 8 + neighbour;
-        (KING_ATTACKS.start + family * KING_BUCKETS + usize::from(defender.bucket)) as Input
     }
 }
 
@@ -199,13 +185,13 @@ const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
 }
 
 /// All inputs, in runs that mean nearly the same: one placement in each king bucket, or one couple on each edge.
+#[cfg(feature = "training")]
 pub fn families() -> Vec<Range<usize>> {
     let couples = FIRST_INPUTS.iter().step_by(2).flatten().flatten().filter(|&&first| first > 0);
     let starts: Vec<_> = (PLACEMENTS.step_by(KING_BUCKETS))
         .chain([OWN_KING.start, COUPLES.start])
         .chain(couples.map(|&first| COUPLES.start + usize::from(first)))
         .chain(PASSERS.step_by(8 * 8))
-        .chain(KING_ATTACKS.step_by(KING_BUCKETS))
         .chain([INPUTS])
         .collect();
     starts.windows(2).map(|pair| pair[0]..pair[1]).collect()

@@ -60,15 +60,17 @@ pub(super) fn pairs_avx2(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE])
 }
 
 #[inline]
-#[target_feature(enable = "avx512f,avx512bw")]
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
 pub(super) fn pairs_avx512(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> Sums {
-    let mut sums = [_mm512_setzero_si512(); 2];
-    for (&pair, &weights) in pairs.iter().zip(weights) {
-        for (sum, weights) in sums.iter_mut().zip(cast::<_, [__m512i; 2]>(weights)) {
-            *sum = _mm512_add_epi32(*sum, _mm512_madd_epi16(_mm512_set1_epi32(pair), weights));
+    let mut sums = [[_mm512_setzero_si512(); 2]; CHAINS];
+    for (pairs, weights) in pairs.as_chunks::<CHAINS>().0.iter().zip(weights.as_chunks::<CHAINS>().0) {
+        for chain in 0..CHAINS {
+            for (sum, weights) in sums[chain].iter_mut().zip(cast::<_, [__m512i; 2]>(weights[chain])) {
+                *sum = _mm512_dpwssd_epi32(*sum, _mm512_set1_epi32(pairs[chain]), weights);
+            }
         }
     }
-    cast(sums)
+    cast(total(sums))
 }
 
 #[inline]
@@ -133,9 +135,14 @@ pub(super) fn avx512<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights;
             }
         }
     }
-    let [mut total, rest @ ..] = sums;
+    total(sums).map(cast)
+}
+
+#[inline]
+#[target_feature(enable = "avx512f")]
+fn total<const N: usize>([mut total, rest @ ..]: [[__m512i; N]; CHAINS]) -> [__m512i; N] {
     for chain in rest {
         total.iter_mut().zip(chain).for_each(|(total, sum)| *total = _mm512_add_epi32(*total, sum));
     }
-    total.map(cast)
+    total
 }

@@ -11,9 +11,9 @@ const PAWN_STRUCTURES: usize = 512;
 /// A running score that saturates softly at `LIMIT`, so that recent results weigh most.
 #[derive(Clone, Copy, Zeroable)]
 #[repr(transparent)]
-pub(crate) struct Tally<const LIMIT: i32>(i16);
+pub(crate) struct HistoryScore<const LIMIT: i32>(i16);
 
-impl<const LIMIT: i32> Tally<LIMIT> {
+impl<const LIMIT: i32> HistoryScore<LIMIT> {
     #[inline(always)]
     pub(crate) fn get(self) -> i32 {
         self.0.into()
@@ -58,9 +58,9 @@ pub(crate) fn mover(position: &Position, mv: Move) -> Piece {
 
 /// Names the continuation table that follows an earlier move.
 #[derive(Clone, Copy, Default, PartialEq)]
-pub(crate) struct Context(u16);
+pub(crate) struct Continuation(u16);
 
-impl Context {
+impl Continuation {
     /// After a pass, or before the root. Its table stays zero.
     pub(crate) const NONE: Self = Self(0);
     const COUNT: usize = 1 + 2 * 12 * 64;
@@ -77,25 +77,25 @@ pub(crate) struct Surroundings {
     pub threats: Bitboard,
     pub pawn_key: u64,
     /// The moves 1, 2, 4 and 6 plies ago.
-    pub contexts: [Context; 4],
+    pub contexts: [Continuation; 4],
 }
 
 /// A quiet move's record. The common part lets a rare kind of exposure learn from the others.
 #[derive(Clone, Copy, Zeroable)]
 struct QuietRecord {
-    common: Tally<{ params::QUIET_HISTORY_LIMIT }>,
+    common: HistoryScore<{ params::QUIET_HISTORY_LIMIT }>,
     /// By whether its origin and its target are attacked.
-    by_exposure: [Tally<{ params::EXPOSURE_HISTORY_LIMIT }>; 4],
+    by_exposure: [HistoryScore<{ params::EXPOSURE_HISTORY_LIMIT }>; 4],
 }
 
 #[derive(Zeroable)]
 pub(crate) struct Histories {
     /// By colour, origin and target.
     quiet: [[[QuietRecord; 64]; 64]; 2],
-    by_pawns: [ByPieceAndTarget<Tally<{ params::PAWN_HISTORY_LIMIT }>>; PAWN_STRUCTURES],
-    continuation: [ByPieceAndTarget<Tally<{ params::CONTINUATION_HISTORY_LIMIT }>>; Context::COUNT],
+    by_pawns: [ByPieceAndTarget<HistoryScore<{ params::PAWN_HISTORY_LIMIT }>>; PAWN_STRUCTURES],
+    continuation: [ByPieceAndTarget<HistoryScore<{ params::CONTINUATION_HISTORY_LIMIT }>>; Continuation::COUNT],
     /// By victim, with the king standing for none.
-    noisy: [ByPieceAndTarget<Tally<{ params::NOISY_HISTORY_LIMIT }>>; 6],
+    noisy: [ByPieceAndTarget<HistoryScore<{ params::NOISY_HISTORY_LIMIT }>>; 6],
 }
 
 #[inline(always)]
@@ -106,7 +106,7 @@ fn exposure(threats: Bitboard, mv: Move) -> usize {
 impl Histories {
     /// Starts loading the rows that the nodes nearby have probably not used. Too few are read to wait for them.
     #[inline(always)]
-    pub(crate) fn prefetch(&self, position: &Position, [last, before]: [Context; 2]) {
+    pub(crate) fn prefetch(&self, position: &Position, [last, before]: [Continuation; 2]) {
         if PREFETCH_WAITS {
             return;
         }
@@ -139,7 +139,7 @@ impl Histories {
     }
 
     #[inline(always)]
-    fn following(&self, context: Context, piece: Piece, mv: Move) -> i32 {
+    fn following(&self, context: Continuation, piece: Piece, mv: Move) -> i32 {
         self.continuation[usize::from(context.0)][piece][mv.to()].get()
     }
 
@@ -179,7 +179,7 @@ impl Histories {
     #[inline(always)]
     pub(crate) fn add_to_continuations(&mut self, around: &Surroundings, played: Played, bonus: i32) {
         for context in around.contexts {
-            if context != Context::NONE {
+            if context != Continuation::NONE {
                 self.continuation[usize::from(context.0)][played.piece][played.to()].add(bonus);
             }
         }
@@ -191,9 +191,9 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_tally_saturates_without_overflow() {
+    fn a_history_score_saturates_without_overflow() {
         for bonus in [1500, -1500, i32::MAX] {
-            let mut tally = Tally::<16384>(0);
+            let mut tally = HistoryScore::<16384>(0);
             (0..1000).for_each(|_| tally.add(bonus));
             assert!((16_000..=16_384).contains(&(tally.get() * bonus.signum())));
         }

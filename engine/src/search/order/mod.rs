@@ -3,5 +3,5 @@
 
 pub(crate) mod exchange;
 pub(super) mod histories;
-pub(super) mod picker;
+pub(super) mod move_picker;
 pub(super) mod threats;

@@ -3,7 +3,7 @@
 //! Alpha-beta follows the evaluation, and so misses long sacrificial mates. This search knows no evaluation:
 //! it goes wherever the defender has the least resistance left. What it proves is written into the
 //! transposition table, from which the next iteration reads the mate and goes on to shorten it.
-//! Of the rest of the search, it imports only `request` and `watch`.
+//! Of the rest of the search, it imports only `options` and `watch`.
 
 mod tree;
 
@@ -11,12 +11,12 @@ use std::collections::HashMap;
 
 use tabiya_rules::{Color, Game, Position};
 
-use super::request::Limits;
+use super::options::Limits;
 use super::watch::{Searched, Watch};
-use crate::history::History;
+use crate::draws::RepetitionStack;
 use crate::params;
 use crate::score::{Bound, MAX_PLY, Score};
-use crate::table::{Entry, Table, key};
+use crate::table::{Entry, TranspositionTable, key};
 use tree::{NodeId, Tree};
 
 /// The attempts to prove that either side mates.
@@ -38,19 +38,19 @@ impl Proofs {
         &mut self,
         game: &Game,
         limits: &Limits,
-        table: &Table,
+        table: &TranspositionTable,
         watch: &mut Watch,
     ) -> Searched<()> {
         let alpha_beta_nodes = watch.nodes - self.0.iter().map(|attempt| attempt.nodes).sum::<u64>();
-        let (mut history, cost) = (History::new(game), params::proof_nodes_per_step() as u64);
+        let (mut repetitions, cost) = (RepetitionStack::new(game), params::proof_nodes_per_step() as u64);
         for attempt in &mut self.0 {
             while attempt.is_due(alpha_beta_nodes, limits) {
                 watch.check()?;
                 watch.nodes += cost;
                 attempt.nodes += cost;
-                attempt.tree.grow(game.position(), &mut history);
+                attempt.tree.grow(game.position(), &mut repetitions);
                 if attempt.tree.is_proved() {
-                    Scribe::new(&attempt.tree, table).store(NodeId::ROOT, game.position());
+                    ProofWriter::new(&attempt.tree, table).store(NodeId::ROOT, game.position());
                 }
             }
         }
@@ -70,17 +70,17 @@ impl Attempt {
 }
 
 /// Writes a proof into the table.
-struct Scribe<'a> {
+struct ProofWriter<'a> {
     tree: &'a Tree,
-    table: &'a Table,
+    table: &'a TranspositionTable,
     /// The plies to mate from each node that has been written, since many paths may lead to it.
     lengths: HashMap<NodeId, usize>,
     /// The same by key. A position may be proved at several plies, and its shortest mate must stay.
     shortest: HashMap<u64, usize>,
 }
 
-impl<'a> Scribe<'a> {
-    fn new(tree: &'a Tree, table: &'a Table) -> Self {
+impl<'a> ProofWriter<'a> {
+    fn new(tree: &'a Tree, table: &'a TranspositionTable) -> Self {
         Self { tree, table, lengths: HashMap::new(), shortest: HashMap::new() }
     }
 

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 
 use tabiya_rules::{Color, MAX_MOVES, Move, MoveSet, Position};
 
-use crate::history::{self, History};
+use crate::draws::{self, RepetitionStack};
 use crate::params;
 
 /// Bounds a tree's nodes to 32 MB.
@@ -85,21 +85,21 @@ impl Tree {
     }
 
     /// Expands the most promising leaf. `history` ends with the root.
-    pub(super) fn grow(&mut self, root: &Position, history: &mut History) {
-        self.descend(0, root, 0, history);
+    pub(super) fn grow(&mut self, root: &Position, repetitions: &mut RepetitionStack) {
+        self.descend(0, root, 0, repetitions);
     }
 
-    fn descend(&mut self, index: usize, position: &Position, ply: u32, history: &mut History) {
+    fn descend(&mut self, index: usize, position: &Position, ply: u32, repetitions: &mut RepetitionStack) {
         let attacks = self.attacks_in(position);
         let work =
             |&child: &usize| if attacks { self.nodes[child].proof } else { self.nodes[child].disproof };
         match self.nodes[index].children().min_by_key(work).map(|child| (child, self.nodes[child])) {
-            None => self.expand(index, position, ply, history),
+            None => self.expand(index, position, ply, repetitions),
             Some((child, node @ Node { mv: Some(mv), .. })) if node.is_open() => {
                 let next = position.play_unchecked(mv);
-                history.push(&next, false);
-                self.descend(child, &next, ply + 1, history);
-                history.pop();
+                repetitions.push(&next, false);
+                self.descend(child, &next, ply + 1, repetitions);
+                repetitions.pop();
             }
             // Another move order has settled it.
             Some(_) => {}
@@ -121,8 +121,8 @@ impl Tree {
         };
     }
 
-    fn expand(&mut self, index: usize, position: &Position, ply: u32, history: &History) {
-        let plies_left = history::plies_left(position).min(MAX_PLIES + 1 - ply);
+    fn expand(&mut self, index: usize, position: &Position, ply: u32, repetitions: &RepetitionStack) {
+        let plies_left = draws::plies_left(position).min(MAX_PLIES + 1 - ply);
         let (first_child, children) =
             match self.expanded.entry(Situation { key: position.key(), ply, plies_left }) {
                 Entry::Occupied(twin) => {
@@ -132,7 +132,7 @@ impl Tree {
                     place.insert(index);
                     let (first_child, moves) = (self.nodes.len() as u32, position.legal_moves());
                     for &mv in &moves {
-                        let (proof, disproof) = self.estimate(position, mv, ply + 1, history);
+                        let (proof, disproof) = self.estimate(position, mv, ply + 1, repetitions);
                         self.nodes.push(Node::leaf(Some(mv), proof, disproof));
                     }
                     (first_child, moves.len() as u16)
@@ -142,7 +142,7 @@ impl Tree {
     }
 
     /// The work to prove and to refute the mate after a move, which leads to `ply`.
-    fn estimate(&self, position: &Position, mv: Move, ply: u32, history: &History) -> (u32, u32) {
+    fn estimate(&self, position: &Position, mv: Move, ply: u32, repetitions: &RepetitionStack) -> (u32, u32) {
         let next = position.play_unchecked(mv);
         let proof = if self.attacks_in(position) {
             let mut sum = 0;
@@ -155,8 +155,8 @@ impl Tree {
         };
         let is_over = matches!(proof, 0 | IMPOSSIBLE)
             || ply >= MAX_PLIES
-            || history::plies_left(&next) == 0
-            || history.times_seen(&next) > 0
+            || draws::plies_left(&next) == 0
+            || repetitions.times_seen(&next) > 0
             || next.has_insufficient_material();
         match proof {
             0 if next.in_check() => (0, IMPOSSIBLE),
@@ -187,9 +187,9 @@ mod tests {
     /// The tree of White's attempt, once it is settled.
     fn settled(fen: &str) -> Tree {
         let game = Game::new(fen.parse().unwrap());
-        let (mut tree, mut history) = (Tree::new(Color::White), History::new(&game));
+        let (mut tree, mut repetitions) = (Tree::new(Color::White), RepetitionStack::new(&game));
         while tree.resistance().is_some() {
-            tree.grow(game.position(), &mut history);
+            tree.grow(game.position(), &mut repetitions);
         }
         assert!(!tree.nodes[0].is_open(), "{fen}");
         tree

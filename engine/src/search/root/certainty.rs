@@ -5,7 +5,7 @@ use tabiya_rules::{Color, Game, Position, dead};
 
 use super::moves::RootMove;
 use crate::eval::{endings, wdl::Chances};
-use crate::history::{self, History};
+use crate::draws::{self, RepetitionStack};
 use crate::score::Score;
 use crate::search::report::Line;
 use crate::tablebase::{TablebaseVerdict, Wdl};
@@ -16,8 +16,8 @@ pub(super) type Hopeless = [bool; 2];
 /// Adds to the sides that cannot mate those against which a draw stands or can be claimed.
 pub(super) fn hopeless_at_root(game: &Game, cannot_mate: [bool; 2]) -> Hopeless {
     let position = game.position();
-    let is_drawn = history::has_ended(game) || position.is_stalemate();
-    let may_claim = |color| color == position.side_to_move() && history::may_claim(game);
+    let is_drawn = draws::has_ended(game) || position.is_stalemate();
+    let may_claim = |color| color == position.side_to_move() && draws::may_claim(game);
     Color::ALL.map(|color| !position.is_checkmate() && (cannot_mate[color] || is_drawn || may_claim(!color)))
 }
 
@@ -39,19 +39,19 @@ pub(super) fn apply(line: &mut Line, game: &Game, root_move: Option<&RootMove>, 
 
 /// Whether the line runs into a certain draw, and one side gets there by checks, captures and only moves alone.
 fn draws_by_force(game: &Game, line: &Line) -> bool {
-    let (mut position, mut history, mut forces) = (game.position().clone(), History::new(game), [true; 2]);
+    let (mut position, mut repetitions, mut forces) = (game.position().clone(), RepetitionStack::new(game), [true; 2]);
     let is_drawn = |at: &Position| at.is_stalemate() || dead::is_evident(at) || endings::is_known_draw(at);
     for (ply, &mv) in line.moves.iter().enumerate() {
         let next = position.play_unchecked(mv);
         // The first move is the line's own choice.
         forces[position.side_to_move()] &=
             ply == 0 || next.in_check() || position.is_noisy(mv) || position.count_legal_moves() == 1;
-        let repeats = ply > 0 && history.times_seen(&next) > 0;
-        if repeats || history.allows_claim_in(&next) || is_drawn(&next) {
+        let repeats = ply > 0 && repetitions.times_seen(&next) > 0;
+        if repeats || repetitions.allows_claim_in(&next) || is_drawn(&next) {
             return forces.contains(&true);
         }
-        history.push(&next, false);
+        repetitions.push(&next, false);
         position = next;
     }
-    forces.contains(&true) && history.can_repeat(&position, line.moves.len())
+    forces.contains(&true) && repetitions.can_repeat(&position, line.moves.len())
 }

@@ -3,12 +3,12 @@
 
 mod aspiration;
 mod certainty;
-mod deepening;
-mod first_ply;
+mod iterative_deepening;
+mod node;
 mod moves;
 mod plan;
 mod preparation;
 mod time;
 
-pub(super) use deepening::deepen;
+pub(super) use iterative_deepening::search_root;
 pub(super) use plan::Plan;

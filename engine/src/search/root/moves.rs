@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use tabiya_rules::{Game, Move};
 
-use crate::history::playable_prefix;
+use crate::draws::playable_prefix;
 use crate::score::Score;
 use crate::search::report::Line;
 use crate::tablebase::{Rank, TablebaseVerdict};

@@ -4,9 +4,9 @@ use tabiya_rules::{Color, Game, Move, Position, dead};
 
 use super::moves::{RootMove, RootMoves};
 use super::time::Budget;
-use crate::history::History;
+use crate::draws::RepetitionStack;
 use crate::platform;
-use crate::search::request::Request;
+use crate::search::options::SearchOptions;
 use crate::tablebase::{Rank, Tablebases};
 
 /// Positions that the prover may visit for each millisecond of the search: a few percent of it.
@@ -20,49 +20,49 @@ const MOST_PROVER_POSITIONS: usize = 300_000;
 
 pub(crate) fn root_moves(
     game: &Game,
-    request: &Request,
+    options: &SearchOptions,
     budget: &Budget,
     tablebases: Option<&Tablebases>,
 ) -> RootMoves {
     let position = game.position();
     let legal = position.legal_moves();
-    let is_free = request.only.is_empty() && request.lines == 1;
-    let from_book = request.strength.filter(|_| is_free).and_then(|strength| strength.book_move(position));
-    let only = from_book.as_ref().map_or(&request.only[..], std::slice::from_ref);
+    let is_free = options.only.is_empty() && options.lines == 1;
+    let from_book = options.strength.filter(|_| is_free).and_then(|strength| strength.book_move(position));
+    let only = from_book.as_ref().map_or(&options.only[..], std::slice::from_ref);
     let is_open_to_all = !legal.iter().any(|mv| only.contains(mv));
     let wanted = legal.iter().filter(|mv| is_open_to_all || only.contains(mv));
     let mut moves: Vec<_> = wanted.copied().map(RootMove::new).collect();
-    mark_dead_ends(game, request, budget, &mut moves);
+    mark_dead_ends(game, options, budget, &mut moves);
     let has_distances =
-        tablebases.is_some_and(|tablebases| rank(game, request, budget, tablebases, &mut moves));
+        tablebases.is_some_and(|tablebases| rank(game, options, budget, tablebases, &mut moves));
     let mut root_moves = RootMoves::new(moves, legal.len());
     root_moves.has_distances = has_distances;
     root_moves.sort_open_moves();
     root_moves
 }
 
-fn prover_budget(request: &Request, budget: &Budget) -> usize {
+fn prover_budget(options: &SearchOptions, budget: &Budget) -> usize {
     let by_time = budget
         .soft
         .or(budget.hard)
         .map(|time| time.as_millis().saturating_mul(PROVER_POSITIONS_PER_MILLISECOND));
-    let by_nodes = request.limits.nodes.map(|nodes| nodes.saturating_mul(PROVER_POSITIONS_PER_NODE).into());
+    let by_nodes = options.limits.nodes.map(|nodes| nodes.saturating_mul(PROVER_POSITIONS_PER_NODE).into());
     by_time.into_iter().chain(by_nodes).fold(2 * MOST_PROVER_POSITIONS as u128, u128::min) as usize
 }
 
 /// For each side, whether it is proved never to mate. Only what is shown depends on it, so a clock gives it no time.
-pub(super) fn who_cannot_mate(game: &Game, request: &Request, budget: &Budget) -> [bool; 2] {
-    let positions = if request.limits.clock.is_some() { 0 } else { prover_budget(request, budget) / 4 };
+pub(super) fn who_cannot_mate(game: &Game, options: &SearchOptions, budget: &Budget) -> [bool; 2] {
+    let positions = if options.limits.clock.is_some() { 0 } else { prover_budget(options, budget) / 4 };
     Color::ALL.map(|color| dead::cannot_mate(game.position(), color, positions))
 }
 
 /// Half the prover's budget goes to the root, and the other half is shared among its moves.
-fn mark_dead_ends(game: &Game, request: &Request, budget: &Budget, moves: &mut [RootMove]) {
-    let half = prover_budget(request, budget) / 2;
+fn mark_dead_ends(game: &Game, options: &SearchOptions, budget: &Budget, moves: &mut [RootMove]) {
+    let half = prover_budget(options, budget) / 2;
     let is_dead = |position: &Position, positions: usize| {
         platform::let_host_run();
         positions >= LEAST_PROVER_POSITIONS
-            && !request.signals.is_stopped()
+            && !options.signals.is_stopped()
             && dead::is_dead(position, positions)
     };
 
@@ -77,18 +77,18 @@ fn mark_dead_ends(game: &Game, request: &Request, budget: &Budget, moves: &mut [
 /// the ranks rest on distances.
 fn rank(
     game: &Game,
-    request: &Request,
+    options: &SearchOptions,
     budget: &Budget,
     tablebases: &Tablebases,
     moves: &mut [RootMove],
 ) -> bool {
-    let deadline = budget.hard.filter(|_| request.limits.clock.is_some() && !request.signals.is_pondering());
-    let history = History::new(game);
-    let rank_all = |rank: fn(&Tablebases, &Position, &History, Move) -> Option<Rank>| {
+    let deadline = budget.hard.filter(|_| options.limits.clock.is_some() && !options.signals.is_pondering());
+    let repetitions = RepetitionStack::new(game);
+    let rank_all = |rank: fn(&Tablebases, &Position, &RepetitionStack, Move) -> Option<Rank>| {
         let is_late =
-            || deadline.zip(request.started).is_some_and(|(deadline, started)| started.elapsed() >= deadline);
+            || deadline.zip(options.started).is_some_and(|(deadline, started)| started.elapsed() >= deadline);
         let rank_in_time =
-            |mv| if is_late() { None } else { rank(tablebases, game.position(), &history, mv) };
+            |mv| if is_late() { None } else { rank(tablebases, game.position(), &repetitions, mv) };
         moves.iter().map(|root_move| rank_in_time(root_move.mv)).collect::<Option<Vec<_>>>()
     };
     let by_distance = rank_all(Tablebases::rank_root_move);

@@ -7,7 +7,7 @@ use tabiya_rules::Move;
 use crate::params;
 use crate::score::Score;
 use crate::search::report::Report;
-use crate::search::request::{Clock, Limits};
+use crate::search::options::{Clock, Limits};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Budget {
@@ -82,9 +82,10 @@ impl Trend {
     /// Takes in an iteration, and gives the factor on the soft limit: less time for a best move that takes most of
     /// the `effort`, stays, and keeps its score.
     pub(super) fn patience_after(&mut self, report: &Report, effort: f64) -> f64 {
+        let Some(score) = report.score() else { return 1.0 };
         let is_stable = std::mem::replace(&mut self.best_move, report.best_move()) == report.best_move();
         self.stable_iterations = if is_stable { self.stable_iterations + 1 } else { 0 };
-        let (score, average) = (report.score(), self.average_score.unwrap_or(report.score()));
+        let average = self.average_score.unwrap_or(score);
         self.average_score = Some(score.towards(average, params::time_score_memory()));
 
         let clarity = f64::from(params::time_effort_base()) - f64::from(params::time_effort_slope()) * effort;

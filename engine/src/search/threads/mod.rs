@@ -9,17 +9,17 @@ use std::sync::atomic::Ordering::Relaxed;
 use tabiya_rules::Game;
 
 use super::report::{Progress, Report};
-use super::request::Request;
-use super::root::{Plan, deepen};
+use super::options::SearchOptions;
+use super::root::{Plan, search_root};
 use super::tree::Worker;
 use crate::eval::network::Network;
-use crate::platform::{Resident, cpu::Cpu};
-use crate::table::Table;
+use crate::platform::{Actor, cpu::Cpu};
+use crate::table::TranspositionTable;
 use crate::tablebase::Tablebases;
 
 /// The first thread is the main one.
 #[derive(Default)]
-pub(crate) struct Pool(Vec<Resident<Worker>>);
+pub(crate) struct Pool(Vec<Actor<Worker>>);
 
 /// Ends a search when dropped, also if the caller's listener panics.
 struct Finisher(Arc<Plan>);
@@ -34,7 +34,7 @@ impl Pool {
     /// One worker on the caller's own thread and stack, for searches too short to be worth waking another.
     #[cfg(feature = "training")]
     pub(crate) fn on_this_thread(network: &Network) -> Option<Self> {
-        Some(Self(vec![Resident::Here(Worker::new(network, Cpu::best())?)]))
+        Some(Self(vec![Actor::Here(Worker::new(network, Cpu::best())?)]))
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -43,7 +43,7 @@ impl Pool {
 
     /// `None`, and no change, if the machine cannot give so many threads.
     pub(crate) fn resize(&mut self, threads: usize, network: &Network) -> Option<()> {
-        let spawn = |_| Resident::spawn(Worker::new(network, Cpu::best())?).ok();
+        let spawn = |_| Actor::spawn(Worker::new(network, Cpu::best())?).ok();
         let new: Vec<_> = (self.0.len()..threads).map(spawn).collect::<Option<_>>()?;
         self.0.extend(new);
         self.0.truncate(threads);
@@ -62,20 +62,20 @@ impl Pool {
     pub(crate) fn search(
         &mut self,
         game: &Game,
-        request: Request,
-        table: &Arc<Table>,
+        options: SearchOptions,
+        table: &Arc<TranspositionTable>,
         tablebases: &Tablebases,
         listener: Option<&mut dyn FnMut(Progress)>,
     ) -> Report {
         table.begin_search();
-        let plan = Arc::new(Plan::new(game, request, table.clone(), tablebases));
+        let plan = Arc::new(Plan::new(game, options, table.clone(), tablebases));
         let mut reports =
             if plan.root_moves.moves.is_empty() { Vec::new() } else { self.run(&plan, listener) };
         // A vote could not keep a set of lines whole, or promise the depth that was asked for.
-        if plan.request.lines > 1 || plan.request.limits.depth.is_some() {
+        if plan.options.lines > 1 || plan.options.limits.depth.is_some() {
             reports.truncate(1);
         }
-        plan.dress(voting::elect(reports).unwrap_or_else(|| plan.fallback()))
+        plan.complete_report(voting::elect(reports).unwrap_or_else(|| plan.fallback()))
     }
 
     /// The report of each thread.
@@ -84,22 +84,22 @@ impl Pool {
         let finisher = Finisher(plan.clone());
         // Waking very many threads takes time that a short clock may not have.
         let is_wanted = || {
-            plan.request.strength.is_none()
-                && !plan.request.signals.is_stopped()
+            plan.options.strength.is_none()
+                && !plan.options.signals.is_stopped()
                 && plan.budget.hard.is_none_or(|hard| plan.meter.started.elapsed() < hard / 2)
         };
-        let start = |helper: &mut Resident<Worker>| {
+        let start = |helper: &mut Actor<Worker>| {
             let plan = plan.clone();
-            helper.start(move |worker| deepen(&plan, worker, false, None))
+            helper.start(move |worker| search_root(&plan, worker, false, None))
         };
         let helpers: Vec<_> = helpers.iter_mut().take_while(|_| is_wanted()).map(start).collect();
 
         let (main_plan, is_heard) = (plan.clone(), listener.is_some());
         let report = main.call(
-            move |worker, tell| deepen(&main_plan, worker, true, if is_heard { Some(tell) } else { None }),
+            move |worker, tell| search_root(&main_plan, worker, true, if is_heard { Some(tell) } else { None }),
             |news| {
                 if let Some(listener) = &mut listener {
-                    listener(news.unwrap_or_else(|| Progress::Tick(plan.dress(Report::default()))));
+                    listener(news.unwrap_or_else(|| Progress::Tick(plan.complete_report(Report::default()))));
                 }
             },
         );

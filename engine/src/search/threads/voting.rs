@@ -1,25 +1,26 @@
 //! Choosing among the results of several threads. The weights of the votes follow Stockfish's.
 
 use crate::params;
+use crate::score::Score;
 use crate::search::report::Report;
 
 /// The report to play from. The first is the main thread's, and wins ties.
-pub(crate) fn elect(mut reports: Vec<Report>) -> Option<Report> {
-    reports.retain(|report| !report.lines.is_empty());
-    let lowest = reports.iter().map(Report::score).min()?;
+pub(crate) fn elect(reports: Vec<Report>) -> Option<Report> {
+    let scored: Vec<_> = reports.iter().filter_map(|report| Some((report, report.score()?))).collect();
+    let lowest = scored.iter().map(|&(_, score)| score).min()?;
     let votes_for = |candidate: &Report| -> i64 {
-        let backers = reports.iter().filter(|report| report.best_move() == candidate.best_move());
+        let backers = scored.iter().filter(|(report, _)| report.best_move() == candidate.best_move());
         backers
-            .map(|report| i64::from(report.score() - lowest + params::base_vote()) * i64::from(report.depth))
+            .map(|&(report, score)| i64::from(score - lowest + params::base_vote()) * i64::from(report.depth))
             .sum()
     };
     // Proof beats opinion: the quickest win, else the quickest loss, which the others have not yet seen.
-    let merit = |report: &Report| match report.score() {
-        score if score.is_win() => (2, score.units().into(), 0),
-        score if score.is_loss() => (1, (-score.units()).into(), 0),
+    let merit = |&&(report, score): &&(&Report, Score)| match score {
+        _ if score.is_win() => (2, score.units().into(), 0),
+        _ if score.is_loss() => (1, (-score.units()).into(), 0),
         _ => (0, votes_for(report), report.depth),
     };
-    reports.iter().rev().max_by_key(|report| merit(report)).cloned()
+    scored.iter().rev().max_by_key(merit).map(|&(report, _)| report.clone())
 }
 
 #[cfg(test)]
@@ -27,7 +28,7 @@ mod tests {
     use tabiya_rules::{Move, Square};
 
     use super::*;
-    use crate::{score::Score, search::Line};
+    use crate::search::Line;
 
     fn winner(results: &[(Square, Score)]) -> Square {
         let report = |&(to, score): &(Square, Score)| {

@@ -5,10 +5,10 @@ use tabiya_rules::{Color, Position};
 
 use crate::params;
 use crate::platform::memory::prefetch;
-use crate::search::order::histories::{ByPieceAndTarget, Played, Tally};
+use crate::search::order::histories::{ByPieceAndTarget, Played, HistoryScore};
 
 const SIZE: usize = 16_384;
-type Error = Tally<{ params::CORRECTION_LIMIT }>;
+type Error = HistoryScore<{ params::CORRECTION_LIMIT }>;
 
 /// The last move, paired with each of the mover's own last two.
 pub(crate) type LastMoves = [Option<(Played, Played)>; 2];

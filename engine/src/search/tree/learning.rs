@@ -12,7 +12,7 @@ use crate::score::{Bound, Score};
 use crate::search::order::histories::{Histories, Played, Surroundings};
 
 #[derive(Zeroable)]
-pub(crate) struct Learnt {
+pub(crate) struct HistoryTables {
     pub histories: Histories,
     pub corrections: Corrections,
 }
@@ -27,7 +27,7 @@ fn penalty(depth: i32) -> i32 {
     -(params::penalty_per_depth() * depth - params::penalty_offset()).min(params::penalty_cap())
 }
 
-impl Learnt {
+impl HistoryTables {
     /// Rewards the best move and penalises those that failed before it.
     #[inline(always)]
     pub(crate) fn after_best_move(

@@ -1,7 +1,7 @@
 //! The recursion below the root: a principal variation search. Start reading at `search_node` in `steps`.
 //! It imports `order` and `watch`, and knows nothing of root moves, iterations or threads.
 //!
-//! Only the files that recurse see the whole `Searcher`: `steps`, `trials`, `move_loop` and `quiescence`. The
+//! Only the files that recurse see the whole `Searcher`: `steps`, `selectivity`, `move_loop` and `quiescence`. The
 //! heuristics are functions of the facts in `node`.
 
 mod adjustment;
@@ -16,7 +16,7 @@ mod reductions;
 mod searcher;
 mod stack;
 mod steps;
-mod trials;
+mod selectivity;
 
 pub(super) use adjustment::Optimism;
 pub(super) use move_loop::{Outcome, Standings};

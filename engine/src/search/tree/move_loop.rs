@@ -6,12 +6,12 @@ use tabiya_rules::{Move, Position};
 use super::extensions::{self, Singularity};
 use super::node::{Candidate, Kind, Node, NonPv, Pv, Query};
 use super::pruning::{self, Verdict};
-use super::reductions::{self, Aftermath, PLY};
+use super::reductions::{self, AfterMove, PLY};
 use super::searcher::Searcher;
 use crate::params;
 use crate::score::{Bound, Score};
 use crate::search::order::histories::{Played, Surroundings};
-use crate::search::order::{picker::Picker, threats::Threats};
+use crate::search::order::{move_picker::MovePicker, threats::Threats};
 use crate::search::watch::Searched;
 
 /// What changes as the moves are searched.
@@ -59,7 +59,7 @@ impl Searcher<'_> {
         let threats = Threats::new(position);
         let around = self.stack.surroundings(position, ply, &threats);
         self.stack[ply].around = around;
-        let (mut picker, mut standings) = (Picker::new(node.stored_move), Standings::new(alpha));
+        let (mut picker, mut standings) = (MovePicker::new(node.stored_move), Standings::new(alpha));
 
         while let Some(candidate) = self.next_candidate(node, &around, &threats, &mut picker, &mut standings)
         {
@@ -82,10 +82,10 @@ impl Searcher<'_> {
         node: &Node,
         around: &Surroundings,
         threats: &Threats,
-        picker: &mut Picker,
+        picker: &mut MovePicker,
         standings: &mut Standings,
     ) -> Option<Candidate> {
-        let (position, histories) = (node.position, &self.learnt.histories);
+        let (position, histories) = (node.position, &self.history_tables.histories);
         loop {
             let mv = picker.next(position, histories, around, threats)?;
             if Some(mv) == node.query.excluded {
@@ -164,14 +164,14 @@ impl Searcher<'_> {
         }
 
         let refuted_siblings = self.stack[ply + 1].cutoffs;
-        let after = Aftermath {
+        let after = AfterMove {
             gives_check: child.in_check(),
             refuted_siblings,
             has_raised_alpha: K::IS_PV && standings.best_move.is_some() && !alpha.is_decisive(),
             alpha,
             root_window: self.root_window,
         };
-        let reduction = reductions::total::<K>(node, candidate, &after);
+        let reduction = reductions::late_move_reduction::<K>(node, candidate, &after);
         let reduced = (*depth - reduction / PLY).min(*depth + i32::from(K::IS_PV || is_cut)).max(1);
         self.stack[ply].reduction = reduction;
         let mut score = -self.search::<NonPv>(child, query(reduced, true))?;
@@ -181,7 +181,7 @@ impl Searcher<'_> {
             *depth += reductions::research_adjustment(score, standings.best_score, node.query.depth);
             if reduced < *depth {
                 score = -self.search::<NonPv>(child, query(*depth, !is_cut))?;
-                self.learnt.after_research(node, &self.stack[ply].around, candidate.played, score > alpha);
+                self.history_tables.after_research(node, &self.stack[ply].around, candidate.played, score > alpha);
             }
         }
         Ok(score)
@@ -221,7 +221,7 @@ impl Searcher<'_> {
         let Some(best) = standings.best_move else {
             return Outcome::Searched { score: standings.best_score, bound: Bound::Upper, best_move: None };
         };
-        self.learnt.after_best_move(node, self.stack.before(ply, 1), around, best, &standings.failures);
+        self.history_tables.after_best_move(node, self.stack.before(ply, 1), around, best, &standings.failures);
         let (score, bound) = match standings.best_score {
             score if score < beta => (score, Bound::Exact),
             score if K::IS_ROOT => (score, Bound::Lower),
@@ -234,11 +234,11 @@ impl Searcher<'_> {
 
 /// The one gate for move pruning: nothing is skipped until some move is known not to lose by force.
 #[inline(always)]
-fn is_pruned(node: &Node, candidate: &Candidate, standings: &mut Standings, picker: &mut Picker) -> bool {
+fn is_pruned(node: &Node, candidate: &Candidate, standings: &mut Standings, picker: &mut MovePicker) -> bool {
     if standings.best_score.is_loss() || !pruning::has_pieces(node.position) {
         return false;
     }
-    if pruning::has_tried_enough(node, candidate) {
+    if pruning::late_move_pruning(node, candidate) {
         picker.skip_quiets();
     }
     match pruning::judge_move(node, candidate, standings.alpha) {

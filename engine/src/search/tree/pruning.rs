@@ -45,7 +45,7 @@ pub(super) fn reverse_futility(node: &Node, eval: Evaluation) -> Option<Score> {
 
 /// Whether the position looks strong enough to hold beta after a pass.
 #[inline(always)]
-pub(super) fn may_pass(node: &Node, eval: Evaluation, parent: &Frame) -> bool {
+pub(super) fn allows_null_move(node: &Node, eval: Evaluation, parent: &Frame) -> bool {
     let Query { depth, beta, is_cut, .. } = node.query;
     let margin = params::null_move_margin() - params::null_move_margin_per_depth() * depth
         + params::null_move_margin_was_pv() * i32::from(node.was_pv);
@@ -58,7 +58,7 @@ pub(super) fn may_pass(node: &Node, eval: Evaluation, parent: &Frame) -> bool {
 
 /// The plies taken off the search after a pass.
 #[inline(always)]
-pub(super) fn after_pass(node: &Node, eval: Evaluation) -> i32 {
+pub(super) fn null_move_reduction(node: &Node, eval: Evaluation) -> i32 {
     let Query { depth, beta, .. } = node.query;
     let for_eval = ((eval.refined - beta) * params::null_move_reduction_per_unit())
         .min(params::null_move_reduction_eval_cap());
@@ -67,7 +67,7 @@ pub(super) fn after_pass(node: &Node, eval: Evaluation) -> i32 {
 
 /// A node that should have a good move but has none stored was not important before, so it loses a ply.
 #[inline(always)]
-pub(crate) fn for_being_unexplored<K: Kind>(node: &Node) -> i32 {
+pub(crate) fn internal_iterative_reduction<K: Kind>(node: &Node) -> i32 {
     let Query { depth, is_cut, .. } = node.query;
     let least_depth = if K::IS_PV { params::unexplored_pv_depth() } else { params::unexplored_cut_depth() };
     i32::from((K::IS_PV || is_cut) && node.stored_move.is_none() && depth >= least_depth)
@@ -83,7 +83,7 @@ pub(crate) enum Verdict {
 
 /// Whether so many moves have failed that the later quiet ones are not worth a try.
 #[inline(always)]
-pub(crate) fn has_tried_enough(node: &Node, last: &Candidate) -> bool {
+pub(crate) fn late_move_pruning(node: &Node, last: &Candidate) -> bool {
     let Query { depth, beta, .. } = node.query;
     let is_hopeful = node.is_improving || node.eval.is_some_and(|eval| eval.corrected >= beta);
     let for_history =
@@ -108,36 +108,57 @@ fn noisy_hope(node: &Node, candidate: &Candidate) -> i32 {
 /// Judges one move. The caller must hold a score that is not a loss, or a mate would be invented.
 #[inline(always)]
 pub(crate) fn judge_move(node: &Node, candidate: &Candidate, alpha: Score) -> Verdict {
-    let (position, depth) = (node.position, node.query.depth);
-    let Candidate { played, history, .. } = *candidate;
-    let checks = || gives_check(position, played.piece.role(), played.mv);
+    let depth = node.query.depth;
+    if candidate.played.is_noisy {
+        if capture_futility_pruning(node, candidate, alpha) {
+            return Verdict::Skip;
+        }
+        return see_pruning(node, candidate, params::noisy_loss_per_depth() * depth);
+    }
+    if history_pruning(node, candidate) {
+        return Verdict::Skip;
+    }
+    let reduction = reductions::by_lateness(depth, candidate.number) / PLY;
+    let reduced = (depth - 1 - reduction + candidate.history / params::pruning_history_per_ply()).max(0);
+    if let Some(ceiling) = futility_pruning(node, candidate, alpha, reduced) {
+        return Verdict::SkipQuiets(ceiling);
+    }
+    if !candidate.is_exposed {
+        return Verdict::Search;
+    }
+    see_pruning(node, candidate, params::quiet_loss_per_square_depth() * reduced * reduced)
+}
 
-    let allowed_loss = if played.is_noisy {
-        if node.eval.is_some_and(|eval| eval.corrected + noisy_hope(node, candidate) <= alpha) && !checks() {
-            return Verdict::Skip;
-        }
-        params::noisy_loss_per_depth() * depth
-    } else {
-        if history < -params::bad_history_per_depth() * depth && !checks() {
-            return Verdict::Skip;
-        }
-        let reduction = reductions::by_lateness(depth, candidate.number) / PLY;
-        let reduced = (depth - 1 - reduction + history / params::pruning_history_per_ply()).max(0);
-        let hope = params::futility_base()
-            + params::futility_per_depth() * reduced
-            + history / params::futility_history_divisor();
-        let ceiling = node.eval.map(|eval| eval.corrected + hope).filter(|&ceiling| ceiling <= alpha);
-        if let Some(ceiling) = ceiling
-            && reduced < params::futility_depth()
-            && !checks()
-        {
-            return Verdict::SkipQuiets(ceiling);
-        }
-        if !candidate.is_exposed {
-            return Verdict::Search;
-        }
-        params::quiet_loss_per_square_depth() * reduced * reduced
-    };
-    let threshold = -(allowed_loss + history / params::loss_history_divisor()).max(0);
-    if exchange::wins_at_least(position, played.mv, threshold) { Verdict::Search } else { Verdict::Skip }
+#[inline(always)]
+fn checks(node: &Node, Candidate { played, .. }: &Candidate) -> bool {
+    gives_check(node.position, played.piece.role(), played.mv)
+}
+
+/// Even with what it takes, the move stays below alpha.
+#[inline(always)]
+fn capture_futility_pruning(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
+    node.eval.is_some_and(|eval| eval.corrected + noisy_hope(node, candidate) <= alpha) && !checks(node, candidate)
+}
+
+/// The quiet move has failed too often elsewhere.
+#[inline(always)]
+fn history_pruning(node: &Node, candidate: &Candidate) -> bool {
+    candidate.history < -params::bad_history_per_depth() * node.query.depth && !checks(node, candidate)
+}
+
+/// The most that a quiet move might score at its `reduced` depth, if that is too little to reach alpha.
+#[inline(always)]
+fn futility_pruning(node: &Node, candidate: &Candidate, alpha: Score, reduced: i32) -> Option<Score> {
+    let hope = params::futility_base()
+        + params::futility_per_depth() * reduced
+        + candidate.history / params::futility_history_divisor();
+    let ceiling = node.eval?.corrected + hope;
+    if ceiling <= alpha && reduced < params::futility_depth() && !checks(node, candidate) { Some(ceiling) } else { None }
+}
+
+/// Skips a move that loses more than `allowed_loss` by static exchange evaluation.
+#[inline(always)]
+fn see_pruning(node: &Node, candidate: &Candidate, allowed_loss: i32) -> Verdict {
+    let threshold = -(allowed_loss + candidate.history / params::loss_history_divisor()).max(0);
+    if exchange::wins_at_least(node.position, candidate.played.mv, threshold) { Verdict::Search } else { Verdict::Skip }
 }

@@ -8,7 +8,7 @@ use crate::params;
 use crate::score::{Bound, Score};
 use crate::search::order::histories::{Played, Surroundings};
 use crate::search::order::threats::{Threats, gives_check};
-use crate::search::order::{exchange, picker::Picker};
+use crate::search::order::{exchange, move_picker::MovePicker};
 use crate::search::watch::Searched;
 use crate::table::Entry;
 
@@ -49,7 +49,7 @@ impl Searcher<'_> {
         if let Some(score) = self.enter::<K>(position, ply, alpha, beta)? {
             return Ok(score);
         }
-        let entry = self.recall(position, ply);
+        let entry = self.probe_table(position, ply);
         if let Some((score, bound)) = entry.and_then(|entry| entry.result)
             && !K::IS_PV
             && bound.settles(score, beta)
@@ -74,7 +74,7 @@ impl Searcher<'_> {
         if !stands_pat || entry.is_none() {
             let (raw_eval, was_pv) = (eval.map(|eval| eval.raw), entry.is_some_and(|entry| entry.was_pv));
             let result = Some((score, bound));
-            self.remember(
+            self.store_in_table(
                 position,
                 ply,
                 &Entry { best_move: leaf.best_move, result, raw_eval, depth: 0, was_pv },
@@ -87,7 +87,7 @@ impl Searcher<'_> {
     #[inline(always)]
     fn search_leaf_moves<K: Kind>(&mut self, leaf: &mut Leaf, stored_move: Option<Move>) -> Searched<()> {
         let (position, ply) = (leaf.position, leaf.ply);
-        let mut picker = Picker::new(stored_move.filter(|&mv| position.in_check() || position.is_noisy(mv)));
+        let mut picker = MovePicker::new(stored_move.filter(|&mv| position.in_check() || position.is_noisy(mv)));
         let (mut threats, mut around) = (Threats::default(), Surroundings::default());
         if position.in_check() {
             threats = Threats::new(position);
@@ -97,7 +97,7 @@ impl Searcher<'_> {
         }
 
         let mut moves_seen = 0;
-        while let Some(mv) = picker.next(position, &self.learnt.histories, &around, &threats) {
+        while let Some(mv) = picker.next(position, &self.history_tables.histories, &around, &threats) {
             let played = Played::new(position, mv);
             self.prefetch(position, played);
             moves_seen += 1;

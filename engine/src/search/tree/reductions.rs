@@ -29,7 +29,7 @@ pub(crate) fn by_lateness(depth: i32, move_number: i32) -> i32 {
 }
 
 /// What else is known once the move has been played.
-pub(crate) struct Aftermath {
+pub(crate) struct AfterMove {
     pub gives_check: bool,
     pub refuted_siblings: i32,
     pub has_raised_alpha: bool,
@@ -38,7 +38,7 @@ pub(crate) struct Aftermath {
 }
 
 #[inline(always)]
-pub(crate) fn total<K: Kind>(node: &Node, candidate: &Candidate, after: &Aftermath) -> i32 {
+pub(crate) fn late_move_reduction<K: Kind>(node: &Node, candidate: &Candidate, after: &AfterMove) -> i32 {
     by_lateness(node.query.depth, candidate.number) + for_move(node, candidate, after) + for_node(node, after)
         - for_pv::<K>(node, after)
 }
@@ -49,7 +49,7 @@ fn when(condition: bool, amount: i32) -> i32 {
 }
 
 #[inline(always)]
-fn for_move(node: &Node, candidate: &Candidate, after: &Aftermath) -> i32 {
+fn for_move(node: &Node, candidate: &Candidate, after: &AfterMove) -> i32 {
     let by_kind = if candidate.played.is_noisy {
         -params::reduction_noisy() - candidate.history * params::reduction_noisy_history() / PLY
     } else {
@@ -65,7 +65,7 @@ fn for_move(node: &Node, candidate: &Candidate, after: &Aftermath) -> i32 {
 }
 
 #[inline(always)]
-fn for_node(node: &Node, after: &Aftermath) -> i32 {
+fn for_node(node: &Node, after: &AfterMove) -> i32 {
     let has_failed_low = node.stored_result().is_some_and(|(score, _)| score <= after.alpha);
     when(node.query.is_cut, params::reduction_cut_node())
         + when(node.query.is_cut && node.stored_move.is_none(), params::reduction_cut_node_unexplored())
@@ -77,7 +77,7 @@ fn for_node(node: &Node, after: &Aftermath) -> i32 {
 }
 
 #[inline(always)]
-fn for_pv<K: Kind>(node: &Node, after: &Aftermath) -> i32 {
+fn for_pv<K: Kind>(node: &Node, after: &AfterMove) -> i32 {
     if !node.was_pv {
         return 0;
     }

@@ -3,20 +3,20 @@
 use tabiya_rules::{Game, Move, Position, Role};
 
 use super::adjustment::Optimism;
-use super::learning::Learnt;
+use super::learning::HistoryTables;
 use super::stack::{Stack, Variations};
 use crate::eval::{Evaluator, endings, network::Network};
-use crate::history::{self, History};
+use crate::draws::{self, RepetitionStack};
 use crate::platform::{
     cpu::Cpu,
     memory::{LargeBox, PREFETCH_WAITS},
 };
 use crate::score::Score;
-use crate::search::order::histories::{Context, Played};
-use crate::search::order::picker::{FORETOLD_MOVES, Picker};
+use crate::search::order::histories::{Continuation, Played};
+use crate::search::order::move_picker::{PEEKED_MOVES, MovePicker};
 use crate::search::strength::Handicap;
 use crate::search::watch::Watch;
-use crate::table::{Entry, Table, key};
+use crate::table::{Entry, TranspositionTable, key};
 use crate::tablebase::Tablebases;
 
 /// Rebuilding every position would make a debug build too slow to test with.
@@ -24,7 +24,7 @@ const NODES_BETWEEN_AUDITS: u64 = 64;
 
 /// What a thread keeps from one search to the next.
 pub(crate) struct Worker {
-    learnt: LargeBox<Learnt>,
+    history_tables: LargeBox<HistoryTables>,
     pub evaluator: Evaluator,
     variations: Variations,
     /// Of each side's last search.
@@ -35,9 +35,9 @@ pub(crate) struct Worker {
 impl Worker {
     /// `None` if there is no memory for it.
     pub(crate) fn new(network: &Network, cpu: Cpu) -> Option<Self> {
-        let learnt = LargeBox::zeroed()?;
+        let history_tables = LargeBox::zeroed()?;
         Some(Self {
-            learnt,
+            history_tables,
             evaluator: Evaluator::new(network, cpu),
             variations: Variations::new(),
             last_scores: [None; 2],
@@ -46,7 +46,7 @@ impl Worker {
     }
 
     pub(crate) fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.learnt);
+        bytemuck::write_zeroes(&mut *self.history_tables);
         self.last_scores = [None; 2];
     }
 
@@ -58,9 +58,9 @@ impl Worker {
 /// One thread's part in one search.
 pub(crate) struct Searcher<'a> {
     // What it reads and writes.
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub tablebases: Option<&'a Tablebases>,
-    pub learnt: &'a mut Learnt,
+    pub history_tables: &'a mut HistoryTables,
     pub evaluator: &'a mut Evaluator,
     pub last_scores: &'a mut [Option<Score>; 2],
     pub cpu: Cpu,
@@ -68,11 +68,11 @@ pub(crate) struct Searcher<'a> {
     pub watch: Watch<'a>,
     // Where it stands in the tree.
     pub stack: Stack,
-    pub history: History,
+    pub repetitions: RepetitionStack,
     pub variations: &'a mut Variations,
     pub selective_depth: usize,
     /// No pass is tried before this ply, while a null move cutoff is being verified.
-    pub first_ply_to_pass: usize,
+    pub first_null_move_ply: usize,
     // What the root tells it.
     pub root_depth: i32,
     pub root_window: i32,
@@ -80,22 +80,22 @@ pub(crate) struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub(crate) fn new(worker: &'a mut Worker, game: &Game, table: &'a Table, watch: Watch<'a>) -> Self {
+    pub(crate) fn new(worker: &'a mut Worker, game: &Game, table: &'a TranspositionTable, watch: Watch<'a>) -> Self {
         worker.evaluator.reset(game.position());
         Self {
             table,
             tablebases: None,
-            learnt: &mut worker.learnt,
+            history_tables: &mut worker.history_tables,
             evaluator: &mut worker.evaluator,
             last_scores: &mut worker.last_scores,
             cpu: worker.cpu,
             handicap: None,
             watch,
             stack: Stack::new(),
-            history: History::new(game),
+            repetitions: RepetitionStack::new(game),
             variations: &mut worker.variations,
             selective_depth: 0,
-            first_ply_to_pass: 0,
+            first_null_move_ply: 0,
             root_depth: 0,
             root_window: 1,
             optimism: Optimism::default(),
@@ -113,12 +113,12 @@ impl<'a> Searcher<'a> {
 
     /// Where a prefetch waits, several take little longer than one, so a quiet move brings the next ones' entries.
     #[inline(always)]
-    pub(crate) fn prefetch_ahead(&self, position: &Position, mv: Move, picker: &mut Picker) {
-        let coming = if PREFETCH_WAITS { picker.foretell() } else { return };
+    pub(crate) fn prefetch_ahead(&self, position: &Position, mv: Move, picker: &mut MovePicker) {
+        let coming = if PREFETCH_WAITS { picker.peek_quiets() } else { return };
         if !coming.is_empty() {
             let key_after =
                 |mv: Move| key::likely_after(position, mv, position.by_role(Role::Pawn).contains(mv.from()));
-            let moves: [_; FORETOLD_MOVES + 1] =
+            let moves: [_; PEEKED_MOVES + 1] =
                 std::array::from_fn(|i| coming.get(i).copied().unwrap_or(mv));
             self.table.prefetch_together(moves.map(key_after));
         }
@@ -131,7 +131,7 @@ impl<'a> Searcher<'a> {
         debug_assert!(position.is_legal(played.mv), "{position}");
         self.watch.nodes += 1;
         let frame = &mut self.stack[ply];
-        (frame.played, frame.context) = (Some(played), Context::after(played));
+        (frame.played, frame.context) = (Some(played), Continuation::after(played));
         position.apply(played.mv);
         debug_assert!(
             !self.watch.nodes.is_multiple_of(NODES_BETWEEN_AUDITS) || has_true_keys(position),
@@ -140,31 +140,31 @@ impl<'a> Searcher<'a> {
         if PREFETCH_WAITS {
             self.table.prefetch(key::of(position));
         }
-        self.learnt.corrections.prefetch(position, self.stack.last_moves(ply + 1));
+        self.history_tables.corrections.prefetch(position, self.stack.last_moves(ply + 1));
         self.evaluator.push(played.mv);
-        self.history.push(position, false);
+        self.repetitions.push(position, false);
     }
 
     #[inline(always)]
     pub(crate) fn take_back(&mut self) {
         self.evaluator.pop();
-        self.history.pop();
+        self.repetitions.pop();
     }
 
     /// What the table knows about a position, with its move checked.
     #[inline(always)]
-    pub(crate) fn recall(&self, position: &Position, ply: usize) -> Option<Entry> {
+    pub(crate) fn probe_table(&self, position: &Position, ply: usize) -> Option<Entry> {
         let (mut entry, is_current) =
-            self.table.probe(key::of(position), ply, history::plies_left(position))?;
+            self.table.probe(key::of(position), ply, draws::plies_left(position))?;
         // A mate found earlier in the game may run through a position that has since become a draw.
-        if !is_current && self.history.has_repeats() {
+        if !is_current && self.repetitions.has_repeats() {
             entry.result = entry.result.filter(|(score, _)| !score.is_decisive());
         }
         entry.best_move.is_none_or(|mv| position.is_legal(mv)).then_some(entry)
     }
 
     #[inline(always)]
-    pub(crate) fn remember(&self, position: &Position, ply: usize, entry: &Entry) {
+    pub(crate) fn store_in_table(&self, position: &Position, ply: usize, entry: &Entry) {
         self.table.store(key::of(position), ply, entry);
     }
 

@@ -6,7 +6,7 @@ use tabiya_rules::{Move, Position};
 
 use super::correction::LastMoves;
 use crate::score::{MAX_PLY, Score};
-use crate::search::order::histories::{Context, Played, Surroundings};
+use crate::search::order::histories::{Continuation, Played, Surroundings};
 use crate::search::order::threats::Threats;
 
 /// Blank frames below the root, so that looking back needs no test.
@@ -18,7 +18,7 @@ pub(crate) struct Frame {
     pub eval: Option<Score>,
     /// The move being searched; `None` for a pass.
     pub played: Option<Played>,
-    pub context: Context,
+    pub context: Continuation,
     pub around: Surroundings,
     /// The number of that move among those tried here, from 1.
     pub move_number: i32,
@@ -50,7 +50,7 @@ impl Stack {
     }
 
     #[inline(always)]
-    pub(crate) fn last_contexts(&self, ply: usize) -> [Context; 2] {
+    pub(crate) fn last_contexts(&self, ply: usize) -> [Continuation; 2] {
         [self.before(ply, 1).context, self.before(ply, 2).context]
     }
 

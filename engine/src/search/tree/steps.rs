@@ -46,13 +46,13 @@ impl Searcher<'_> {
         }
 
         self.evaluate(&mut node);
-        self.learnt.after_evaluation(&node, self.stack.before(query.ply, 1));
+        self.history_tables.after_evaluation(&node, self.stack.before(query.ply, 1));
         node.query.depth += extensions::in_hindsight(&node, self.stack.before(query.ply, 1));
         if let Some(score) = self.prune_node::<K>(&node)? {
             return Ok(score);
         }
-        node.query.depth -= pruning::for_being_unexplored::<K>(&node);
-        self.learnt.histories.prefetch(position, self.stack.last_contexts(query.ply));
+        node.query.depth -= pruning::internal_iterative_reduction::<K>(&node);
+        self.history_tables.histories.prefetch(position, self.stack.last_contexts(query.ply));
 
         match self.search_moves::<K>(&node)? {
             Outcome::Settled(score) => Ok(score),
@@ -82,10 +82,10 @@ impl Searcher<'_> {
         if K::IS_ROOT {
             return Ok(None);
         }
-        Ok(if let Some(score) = self.history.verdict(position, ply) {
+        Ok(if let Some(score) = self.repetitions.verdict(position, ply) {
             Some(score)
         } else if endings::is_known_draw(position)
-            || (beta <= Score::DRAW && self.history.can_repeat(position, ply))
+            || (beta <= Score::DRAW && self.repetitions.can_repeat(position, ply))
         {
             Some(Score::DRAW)
         } else if alpha >= Score::mate_in(ply + 1) {
@@ -101,7 +101,7 @@ impl Searcher<'_> {
     #[inline(always)]
     pub(crate) fn look_up<'p, K: Kind>(&mut self, position: &'p Position, mut query: Query) -> Node<'p> {
         query.depth = query.depth.min(MAX_PLY as i32);
-        let entry = self.recall(position, query.ply);
+        let entry = self.probe_table(position, query.ply);
         let stored_move = entry.and_then(|entry| entry.best_move);
         let was_pv = K::IS_PV || entry.is_some_and(|entry| entry.was_pv);
         self.stack[query.ply].was_pv = was_pv;
@@ -124,7 +124,7 @@ impl Searcher<'_> {
             && let Some(mv) = node.stored_move.filter(|&mv| !node.position.is_noisy(mv))
         {
             let around = self.stack.surroundings(node.position, node.query.ply, &Threats::new(node.position));
-            self.learnt.after_stored_cutoff(node, &around, mv);
+            self.history_tables.after_stored_cutoff(node, &around, mv);
         }
         is_usable.then_some(score)
     }
@@ -149,7 +149,7 @@ impl Searcher<'_> {
         if wants_mate {
             return None;
         }
-        self.remember(
+        self.store_in_table(
             node.position,
             ply,
             &node.entry_for(depth + params::tablebase_depth_bonus(), Some((score, bound)), None),
@@ -166,7 +166,7 @@ impl Searcher<'_> {
             node.is_improving = earlier.is_some_and(|earlier| eval.corrected > earlier);
             node.eval = Some(eval);
             if node.entry.is_none() {
-                self.remember(node.position, ply, &node.entry_for(-1, None, None));
+                self.store_in_table(node.position, ply, &node.entry_for(-1, None, None));
             }
         }
         self.stack[ply].eval = node.eval.map(|eval| eval.corrected);
@@ -182,7 +182,7 @@ impl Searcher<'_> {
             position,
             raw,
             self.optimism,
-            &self.learnt.corrections,
+            &self.history_tables.corrections,
             self.stack.last_moves(ply),
         );
         let refined = match entry.and_then(|entry| entry.result) {
@@ -202,11 +202,11 @@ impl Searcher<'_> {
         let (mut entry, parent) =
             (node.entry_for(depth, Some((score, bound)), best_move), self.stack.before(ply, 1));
         if bound == Bound::Upper {
-            self.learnt.after_fail_low(node, parent, score);
+            self.history_tables.after_fail_low(node, parent, score);
             // The move that led here was good, so this position probably joins its parent's PV.
             entry.was_pv |= depth > params::inherited_pv_depth() && parent.was_pv;
         }
-        self.learnt.after_result(node, self.stack.last_moves(ply), score, bound, best_move);
-        self.remember(node.position, ply, &entry);
+        self.history_tables.after_result(node, self.stack.last_moves(ply), score, bound, best_move);
+        self.store_in_table(node.position, ply, &entry);
     }
 }

@@ -1,94 +1,96 @@
-//! What `worker/tabiya.js` calls. The host suspends [`run`] every few milliseconds, and may call the others meanwhile.
-//!
-//! The functions are exported under their plain names, which is sound since nothing else is linked in.
+//! What `worker/tabiya.js` calls. The host suspends [`Runner::run`] every few milliseconds, and may use the
+//! [`Mailbox`] meanwhile.
 
-// These are the command line's own, and it uses more of them.
-#[allow(dead_code)]
-#[path = "../../../src/bin/tabiya/pasted.rs"]
-mod pasted;
-#[allow(dead_code)]
-#[path = "../../../src/bin/tabiya/show/mod.rs"]
-mod show;
+mod protocol;
+mod queue;
 mod tasks;
 
-use std::cell::{Cell, RefCell};
+use std::rc::Rc;
 
-use tabiya::uci::{self, Inbox, Runner};
+use tabiya::uci;
+use wasm_bindgen::prelude::wasm_bindgen;
 
-thread_local! {
-    static MESSAGE: RefCell<Vec<u8>> = const { RefCell::new(Vec::new()) };
-    static INBOX: RefCell<Option<Inbox>> = const { RefCell::new(None) };
-    static RUNNER: Cell<Option<Runner>> = const { Cell::new(None) };
+use protocol::Reply;
+use queue::Queue;
+
+/// Holds the calls of a suspended search, to its deepest ply.
+const SUSPENSION_WORDS: usize = 1 << 18;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_namespace = host, js_name = printLine)]
+    fn print_line(line: &str);
+    #[wasm_bindgen(js_namespace = host, js_name = printJson)]
+    fn print_json(json: &str);
 }
 
-// SAFETY: the host only reads the text during the call, and checks its bounds.
-#[link(wasm_import_module = "tabiya")]
-unsafe extern "C" {
-    safe fn print_line(text: *const u8, length: usize);
-    safe fn print_json(text: *const u8, length: usize);
+fn reply(reply: &Reply) {
+    print_json(&serde_json::to_string(reply).expect("the keys of a reply are strings"));
 }
 
-fn message() -> String {
-    String::from_utf8_lossy(&MESSAGE.take()).into_owned()
+/// Takes messages, and never waits for the engine.
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Mailbox {
+    inbox: Option<uci::Inbox>,
+    queue: Rc<Queue>,
 }
 
-fn reply(answer: &serde_json::Value) {
-    let text = answer.to_string();
-    print_json(text.as_ptr(), text.len());
+#[wasm_bindgen]
+impl Mailbox {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Starts the engine, if there is memory for it.
+    pub fn connect(&mut self, seed: u32) -> Result<Runner, String> {
+        fastrand::seed(seed.into());
+        let (inbox, uci) = uci::connect(print_line).map_err(|error| error.to_string())?;
+        self.inbox = Some(inbox);
+        Ok(Runner { uci, queue: self.queue.clone() })
+    }
+
+    /// Takes a line of UCI. Returns false once `quit` has come.
+    pub fn send(&self, line: &str) -> bool {
+        self.inbox.as_ref().is_some_and(|inbox| inbox.send(line))
+    }
+
+    /// Takes one of the page's tasks.
+    pub fn ask(&self, json: &str) {
+        self.queue.take(json, reply);
+    }
+
+    /// No more lines will come.
+    pub fn close(&mut self) {
+        self.inbox = None;
+    }
 }
 
-/// Starts the engine, and says whether there was memory for it.
-#[unsafe(no_mangle)]
-extern "C" fn start(seed: u32) -> bool {
-    fastrand::seed(seed.into());
-    let Ok((inbox, runner)) = uci::connect(|line| print_line(line.as_ptr(), line.len())) else {
-        return false;
-    };
-    INBOX.set(Some(inbox));
-    RUNNER.set(Some(runner));
-    true
+/// Does what the mailbox has taken.
+#[wasm_bindgen]
+pub struct Runner {
+    uci: uci::Runner,
+    queue: Rc<Queue>,
 }
 
-/// Memory that is the host's for good.
-#[unsafe(no_mangle)]
-extern "C" fn lend(length: usize) -> *mut u64 {
-    vec![0; length.div_ceil(8)].leak().as_mut_ptr()
-}
-
-/// Where to write the next message.
-#[unsafe(no_mangle)]
-extern "C" fn make_room(length: usize) -> *mut u8 {
-    MESSAGE.set(vec![0; length]);
-    MESSAGE.with_borrow_mut(Vec::as_mut_ptr)
-}
-
-/// The message is a line of UCI. Returns false once `quit` has come.
-#[unsafe(no_mangle)]
-extern "C" fn send() -> bool {
-    INBOX.with_borrow(|inbox| inbox.as_ref().is_some_and(|inbox| inbox.send(&message())))
-}
-
-/// No more lines will come.
-#[unsafe(no_mangle)]
-extern "C" fn close() {
-    INBOX.set(None);
-}
-
-/// The message is one of the page's tasks.
-#[unsafe(no_mangle)]
-extern "C" fn ask() {
-    tasks::take(&message(), reply);
-}
-
-/// Does all the work that is waiting.
-#[unsafe(no_mangle)]
-extern "C" fn run() {
-    let mut runner = RUNNER.take();
-    loop {
-        runner.iter_mut().for_each(Runner::run_waiting);
-        if !tasks::run_waiting(reply) {
-            break;
+#[wasm_bindgen]
+impl Runner {
+    /// Does all the work that is waiting.
+    pub fn run(&mut self) {
+        self.uci.run_waiting();
+        while self.queue.run_waiting(reply) {
+            self.uci.run_waiting();
         }
     }
-    RUNNER.set(runner);
+}
+
+/// The address of memory in which Asyncify keeps a suspended search. It begins with the bounds of the rest.
+#[wasm_bindgen(js_name = suspensionArea)]
+pub fn suspension_area() -> usize {
+    let area = vec![0; SUSPENSION_WORDS].leak();
+    let bounds = area[2..].as_ptr_range();
+    area[0] = bounds.start as usize;
+    area[1] = bounds.end as usize;
+    area.as_ptr() as usize
 }

@@ -1,141 +1,90 @@
-//! What the page asks beyond UCI, as JSON in and out. `page/types.d.ts` declares the fields.
+//! The page's tasks, each a few calls to the library.
 
-use std::cell::{Cell, RefCell};
 use std::error::Error;
 use std::time::Duration;
 
-use serde_json::{Value, json};
-use tabiya::rules::{Variant, pgn::Record};
-use tabiya::{Engine, Game, Limits, Line, Progress, Report, Request, Signals};
+use tabiya::rules::Variant;
+use tabiya::show::json::replay::{self, ReviewedGame};
+use tabiya::show::text;
+use tabiya::{Chances, Engine, Game, Limits, Progress, Request, Signals, Status, paste};
 
-use crate::pasted;
-use crate::show::{json, replay, text};
+use crate::protocol::{AnalysedLine, Line, News, Outcome, Pasted};
 
 const LINES: usize = 3;
 /// A page that is left open must not drain a battery.
 const ANALYSIS_TIME: Duration = Duration::from_secs(15);
-const REVIEW_NODES: u64 = 50_000;
 
-type Answer = Result<Value, Box<dyn Error>>;
+pub(crate) type Answer = Result<Option<Outcome>, Box<dyn Error>>;
 
-thread_local! {
-    /// Only the latest search matters: it stops the one that is running, and replaces one that is waiting.
-    static WAITING: Cell<Option<Value>> = const { Cell::new(None) };
-    static RUNNING: RefCell<Signals> = RefCell::default();
-}
-
-/// Answers a quick task at once, and leaves a search for [`run_waiting`].
-pub(crate) fn take(message: &str, reply: impl Fn(&Value)) {
-    let task: Value = serde_json::from_str(message).unwrap_or_default();
-    match task["task"].as_str() {
-        Some("read") => reply(&last_answer(&task, read(&task))),
-        Some("look") => reply(&last_answer(&task, look(&task))),
-        Some("analyse" | "review" | "stop") => {
-            RUNNING.take().stop();
-            WAITING.replace(Some(task)).inspect(|dropped| reply(&last_answer(dropped, Ok(Value::Null))));
-        }
-        _ => reply(&last_answer(&task, Err("there is no such task".into()))),
-    }
-}
-
-/// Says whether there was one.
-pub(crate) fn run_waiting(reply: impl Fn(&Value)) -> bool {
-    let Some(task) = WAITING.take() else { return false };
-    let signals = RUNNING.with_borrow(Signals::clone);
-    let tell = |news: Value| reply(&json!({ "id": task["id"], "news": news }));
-    let answer = match task["task"].as_str() {
-        Some("analyse") => analyse(&task, &signals, tell),
-        Some("review") => review(&task, &signals, tell),
-        _ => Ok(Value::Null),
-    };
-    reply(&last_answer(&task, answer));
-    true
-}
-
-fn last_answer(task: &Value, answer: Answer) -> Value {
-    answer.map_or_else(
-        |error| json!({ "id": task["id"], "error": error.to_string() }),
-        |result| json!({ "id": task["id"], "result": result }),
-    )
-}
-
-/// The pasted game, whether more follow it, or none if the text is no PGN.
-fn pasted_game(task: &Value) -> Result<Option<(Record, bool)>, String> {
-    let (text, number) = (task["text"].as_str().unwrap_or_default(), task["number"].as_u64().unwrap_or(1));
-    let is_pgn = pasted::is_pgn(text) || !(text.contains('/') || matches!(text, "" | "startpos"));
-    is_pgn
-        .then(|| {
-            pasted::read_pgn(text.as_bytes(), number as usize)
-                .map_err(|cause| format!("this is neither a FEN nor a sound PGN: {cause}"))
-        })
-        .transpose()
-}
-
-fn game(task: &Value) -> Result<Game, Box<dyn Error>> {
-    let variant = if task["isChess960"] == true { Variant::Chess960 } else { Variant::Standard };
-    let mut game = pasted::read_fen(task["fen"].as_str().unwrap_or("startpos"), variant)?;
-    for text in task["moves"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        game.play_on(game.position().parse_move(text)?)?;
-    }
+fn game(line: &Line) -> Result<Game, paste::PasteError> {
+    let variant = if line.is_chess960 { Variant::Chess960 } else { Variant::Standard };
+    let mut game = paste::read(&line.fen, variant, 1)?.game(None)?;
+    paste::play(&mut game, &line.moves.join(" "))?;
     Ok(game)
 }
 
-fn read(task: &Value) -> Answer {
-    let (game, warnings, has_more) = match pasted_game(task)? {
-        Some((record, has_more)) => (pasted::play_out(&record, None)?, record.warnings, has_more),
-        None => (
-            pasted::read_fen(task["text"].as_str().unwrap_or_default(), Variant::Standard)?,
-            Vec::new(),
-            false,
-        ),
+pub(crate) fn read(Pasted { text, number }: &Pasted) -> Answer {
+    let pasted = paste::read(text, Variant::Standard, *number)?;
+    let game = pasted.game(None)?;
+    let start = game.start();
+    let line = Line {
+        fen: start.to_string(),
+        is_chess960: start.variant() == Variant::Chess960,
+        moves: game.moves().iter().map(|mv| mv.to_uci(start.variant())).collect(),
     };
-    let (start, warnings) = (game.start(), warnings.iter().map(ToString::to_string).collect::<Value>());
-    let line = json!({ "fen": start.to_string(), "isChess960": start.variant() == Variant::Chess960, "moves": json::moves(game.moves(), start.variant()) });
-    Ok(
-        json!({ "line": line, "steps": replay::line(start, game.moves()), "warnings": warnings, "hasMore": has_more }),
-    )
-}
-
-fn look(task: &Value) -> Answer {
-    let game = game(task)?;
-    Ok(json!({
-        "fen": game.position().to_string(),
-        "standing": text::standing_in_full(&game),
-        "legal": if game.ending().is_none() { replay::legal_moves(game.position()) } else { json!([]) },
-        "steps": replay::line(game.start(), game.moves()),
+    Ok(Some(Outcome::Read {
+        line,
+        steps: replay::steps(start, game.moves()),
+        warnings: pasted.record.warnings.iter().map(ToString::to_string).collect(),
+        has_more: pasted.has_more,
     }))
 }
 
-fn analyse(task: &Value, signals: &Signals, tell: impl Fn(Value)) -> Answer {
-    let game = game(task)?;
-    let position = game.position();
-    let line = |line: &Line| {
-        let (score, chances) = (line.score.for_white(position.side_to_move()), line.chances);
-        let chances =
-            [[chances.wins, chances.draws, chances.losses], [chances.losses, chances.draws, chances.wins]]
-                [position.side_to_move()];
-        let uci = line.moves.first().map(|mv| mv.to_uci(position.variant()));
-        json!({ "score": score.to_string(), "chances": chances, "uci": uci, "text": text::numbered(position, &line.moves) + &text::grounds(&game, line) })
-    };
-    let news = |report: &Report| json!({ "depth": report.depth, "speed": report.nodes_per_second(), "lines": report.lines.iter().map(line).collect::<Value>() });
-    let request = Request::new(Limits::time(ANALYSIS_TIME)).lines(LINES).signals(signals);
-    Engine::new()?.search_with(&game, request, |progress| {
-        if let Progress::Iteration(report) = progress {
-            tell(news(&report));
-        }
-    });
-    Ok(Value::Null)
+pub(crate) fn look(line: &Line) -> Answer {
+    let game = game(line)?;
+    Ok(Some(Outcome::Look {
+        fen: game.position().to_string(),
+        legal: if game.ending().is_none() { replay::legal_moves(game.position()) } else { Vec::new() },
+        standing: Status::new(&game, None).describe(),
+        steps: replay::steps(game.start(), game.moves()),
+    }))
 }
 
-fn review(task: &Value, signals: &Signals, tell: impl Fn(Value)) -> Answer {
-    let record = match pasted_game(task)? {
-        Some((record, _)) => record,
-        None => Record::from_game(&game(task)?, Vec::new()),
+pub(crate) fn analyse(line: &Line, signals: &Signals, tell: impl Fn(News) + Sync) -> Answer {
+    let game = game(line)?;
+    let request = Request::new(Limits::time(ANALYSIS_TIME)).lines(LINES).signals(signals);
+    let follow = |progress| {
+        if let Progress::Iteration(report) = progress {
+            let lines = report.lines.iter().map(|line| analysed_line(&game, line)).collect();
+            tell(News::Analysis { depth: report.depth, speed: report.nodes_per_second(), lines });
+        }
     };
-    let (request, mut done) = (Request::new(Limits::nodes(REVIEW_NODES)).signals(signals), 0.0);
-    let review = Engine::new()?.review_record(&record, request, || {
-        done += 1.0;
-        tell(json!(done / record.line.nodes.len() as f64));
+    Engine::new()?.search(&game, request.on_progress(follow));
+    Ok(None)
+}
+
+fn analysed_line(game: &Game, line: &tabiya::Line) -> AnalysedLine {
+    let position = game.position();
+    let Chances { wins, draws, losses, .. } = line.chances.for_white(position.side_to_move());
+    AnalysedLine {
+        score: line.score.for_white(position.side_to_move()).to_string(),
+        chances: [wins, draws, losses],
+        uci: line.moves.first().map(|mv| mv.to_uci(position.variant())),
+        text: text::numbered(position, &line.moves) + &text::grounds(game, line),
+    }
+}
+
+pub(crate) fn review(line: &Line, pasted: Option<&Pasted>, signals: &Signals, tell: impl Fn(News) + Sync) -> Answer {
+    let pasted = pasted.map(|Pasted { text, number }| paste::read(text, Variant::Standard, *number));
+    let record = match pasted.transpose()? {
+        Some(pasted) if pasted.is_pgn => pasted.record,
+        _ => (&game(line)?).into(),
+    };
+    let request = Request::new(Limits::default()).signals(signals).on_progress(|progress| {
+        if let Progress::Reviewed { done, total, .. } = progress {
+            tell(News::ShareReviewed(done as f64 / total as f64));
+        }
     });
-    Ok(json!(review.map(|review| replay::game(&record, &review))))
+    let review = Engine::new()?.review(record, request);
+    Ok(review.map(|review| Outcome::Review(Box::new(ReviewedGame::new(&review)))))
 }

@@ -3,11 +3,11 @@
 use fastrand::Rng;
 use tabiya_rules::{Color, File, Piece, Position, Rank, Role, Setup, Square};
 
-const ENDINGS_PERCENT: u32 = 30;
+const ENDINGS_PERCENT: u32 = 10;
 
 /// An opening or an ending.
 pub fn random_start(rng: &mut Rng) -> Position {
-    if rng.u32(0..100) >= crate::knob!("ENDINGS", ENDINGS_PERCENT) as u32 {
+    if rng.u32(0..100) >= ENDINGS_PERCENT {
         return random_opening(rng);
     }
     loop {
@@ -20,7 +20,7 @@ pub fn random_start(rng: &mut Rng) -> Position {
 pub fn random_opening(rng: &mut Rng) -> Position {
     loop {
         let start = match rng.u32(0..10) {
-            0..8 => random_plies(Position::start(), rng.u32(0..=crate::knob!("RANDOM", 7) as u32), rng),
+            0..8 => random_plies(Position::start(), rng.u32(0..=3), rng),
             8 => {
                 Position::chess960(rng.u16(0..960)).and_then(|start| random_plies(start, rng.u32(0..=4), rng))
             }

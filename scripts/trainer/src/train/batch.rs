@@ -107,7 +107,7 @@ fn list_inputs(samples: &[Sample], lists: &mut Lists<[Input; 2]>) {
             const C: [u32; 32] = [0,1,2,3,4,4,6,6,8,8,10,10,12,12,12,12,16,16,16,16,16,16,16,16,16,16,16,16,16,16,16,16];
             for pair in list.as_slice() {
                 let i = pair[0] as usize;
-                if mask & 1 > 0 && PASSERS.contains(&i) || mask & 2 > 0 && KING_ATTACKS.contains(&i) { continue }
+                if mask & 1 > 0 && PASSERS.contains(&i) { continue }
                 lists.items.push(pair.map(|i| if mask & 4 > 0 && PLACEMENTS.contains(&(i as usize)) { i / 32 * 32 + C[i as usize % 32] } else { i }));
             }
         }

@@ -2,17 +2,17 @@
 
 use std::io::{self, Write};
 
-use serde_json::json;
+use tabiya::paste::move_words;
+use tabiya::show::{json, text};
 use tabiya::rules::{Epd, Game, Move, Variant};
-use tabiya::{Engine, Limits, Report, Request};
+use tabiya::{Engine, Limits, Report, Request, Score};
 
 use super::Options;
 use super::positions::{Positions, Row};
 use crate::failure::{Failure, Finish};
 use crate::files::input::Input;
-use crate::position::move_words;
 use crate::{interrupt::INTERRUPT, terminal};
-use crate::{pipeline, show::text};
+use crate::pipeline;
 
 #[derive(Clone, Copy)]
 struct Task {
@@ -69,7 +69,7 @@ pub(super) fn run(input: &Input, options: &Options) -> Result<Finish, Failure> {
             Outcome::BadLine(number, error) => {
                 finish = Finish::Partial;
                 if task.as_json {
-                    json!({ "line": number, "error": error }).to_string()
+                    terminal::json(&json::BadLine::new(number, error))
                 } else {
                     format!("{number:>4}  error: {error}")
                 }
@@ -108,12 +108,11 @@ fn analyse(engine: &mut Engine, (number, epd): Row, task: Task) -> Outcome {
 
     let (id, passed) = (epd.operands("id").map(|words| words.join(" ")), test.is_passed_by(&report));
     let output = if task.as_json {
-        let mut object = super::to_json(&game, &report, task.variant);
-        (object["line"], object["id"], object["solved"]) = (json!(number), json!(id), json!(passed));
-        object.to_string()
+        let search = json::Search::new(&game, &report, task.variant);
+        terminal::json(&json::FiledPosition::new(search, number, id, passed))
     } else {
         let verdict = passed.map_or("", |passed| if passed { "solved  " } else { "missed  " });
-        let name = id.map(|id| terminal::harmless(&id) + "  ").unwrap_or_default();
+        let name = id.map(|id| text::harmless(&id) + "  ").unwrap_or_default();
         describe(&game, &report, &format!("{number:>4}  {name}{verdict}"))
     };
     Outcome::Analysed(output, passed)
@@ -124,7 +123,7 @@ fn describe(game: &Game, report: &Report, label: &str) -> String {
     if report.best_move().is_none() {
         return format!("{label}{}", text::standing(game));
     }
-    if !report.has_score() {
+    if report.score().is_none() {
         return format!("{label}{}", text::NO_RESULT);
     }
     let row = |line: &tabiya::Line| {
@@ -159,7 +158,7 @@ impl Test {
     fn is_passed_by(&self, report: &Report) -> Option<bool> {
         let plays_one_of = |moves: &[Move]| report.best_move().is_some_and(|mv| moves.contains(&mv));
         let finds = |wanted: i32| {
-            let found = report.score().moves_to_mate();
+            let found = report.score().and_then(Score::moves_to_mate);
             found.is_some_and(|found| {
                 found.signum() == wanted.signum() && found.unsigned_abs() <= wanted.unsigned_abs()
             })

@@ -3,10 +3,11 @@
 use std::io::{self, IsTerminal};
 
 use indicatif::{HumanCount, MultiProgress, ProgressBar, ProgressStyle};
+use tabiya::show::text;
 use tabiya::{Limits, Line, Position, Progress, Report};
 
 use super::Options;
-use crate::{interrupt::INTERRUPT, show::text, terminal};
+use crate::{interrupt::INTERRUPT, terminal};
 
 const BAR_STEPS: u64 = 1000;
 

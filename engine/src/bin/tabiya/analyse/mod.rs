@@ -4,19 +4,16 @@ mod batch;
 mod live;
 mod positions;
 mod single;
-mod tree;
 
 use std::{path::PathBuf, time::Duration};
 
-use serde_json::{Value, json};
-use tabiya::rules::{Game, Variant};
-use tabiya::{Combination, Limits, Report, Request};
+use tabiya::{Limits, Request};
 
 use super::arguments::{EngineArguments, LimitArguments, up_to};
 use super::failure::{Failure, Finish};
 use super::files::input::{EncodingArgument, Input};
 use super::position::PositionArguments;
-use super::{pipeline, show::json, show::motifs};
+use super::pipeline;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 
@@ -77,22 +74,4 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         Some(path) => batch::run(&Input { path: path.clone(), encoding: options.encoding }, options),
         None => single::run(options),
     }
-}
-
-fn to_json(game: &Game, report: &Report, variant: Variant) -> Value {
-    let variant = json::variant_for(game, variant);
-    let mut object = json::standing(game);
-    object["bestmove"] = json!(report.best_move().map(|mv| mv.to_uci(variant)));
-    object["depth"] = json!(report.depth);
-    object["nodes"] = json!(report.nodes);
-    object["lines"] = report.lines.iter().map(|line| json::line(game, line, variant)).collect();
-    object["tablebase"] = json!(report.lines.first().map(json::tablebase));
-    let best_line = report.lines.first().map_or(&[][..], |line| &line.moves);
-    object["motifs"] = json!(motifs::keys(&Combination::of(game.position(), best_line)));
-    if !report.has_score() {
-        for field in ["score", "wdl", "draw"] {
-            object["lines"][0][field] = Value::Null;
-        }
-    }
-    object
 }

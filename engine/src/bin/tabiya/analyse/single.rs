@@ -4,15 +4,14 @@ use std::io::{self, Write};
 
 use anstyle::Style;
 use indicatif::HumanCount;
-use serde_json::json;
+use tabiya::paste::move_words;
+use tabiya::show::{self, json, text};
 use tabiya::rules::{Color, Game, Move, Position};
-use tabiya::{Analysis, Chances, Progress, Report, Request, Session, Threat};
+use tabiya::{Analysis, Chances, Report, Request, Session, Threat};
 
-use super::{Options, live::Live, tree};
+use super::{Options, live::Live};
 use crate::failure::{Failure, Finish};
 use crate::files::output::{OutputFile, check_distinct};
-use crate::position::move_words;
-use crate::show::{json, text};
 use crate::{interrupt::INTERRUPT, terminal};
 
 const THREAT_PLIES_SHOWN: usize = 6;
@@ -20,7 +19,6 @@ const THREAT_PLIES_SHOWN: usize = 6;
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     let game = options.position.game_in(options.encoding)?;
     let only = root_moves(game.position(), options)?;
-    let request = Request::new(options.limits()).lines(options.lines).only(only).signals(&INTERRUPT);
     let input = options.position.input(options.encoding).and_then(|input| input.identity());
     check_distinct(&[("--session", options.session.as_deref()), ("--pgn", options.pgn.as_deref())], input)?;
     let pgn = options.pgn.as_deref().map(OutputFile::create).transpose()?;
@@ -29,16 +27,13 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     let mut session = options.session.as_deref().map(open).transpose()?;
 
     let mut live = Live::new(game.position(), options);
-    let analysis = match &mut session {
-        Some(session) => {
-            session
-                .stored(&game, &request)
-                .into_iter()
-                .for_each(|stored| live.follow(Progress::Iteration(stored)));
-            engine.analyse_in(session, &game, request, |progress| live.follow(progress))
-        }
-        None => engine.analyse(&game, request, |progress| live.follow(progress)),
-    };
+    let request = Request::new(options.limits())
+        .lines(options.lines)
+        .only(only)
+        .signals(&INTERRUPT)
+        .session(session.as_mut())
+        .on_progress(|progress| live.follow(progress));
+    let analysis = engine.analyse(&game, request);
     drop(live);
     terminal::warn_of_tables(&mut engine);
 
@@ -48,24 +43,21 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         .zip(options.session.as_deref())
         .map_or(Ok(()), |(session, path)| session.save().map_err(Failure::cannot("save", path)));
     let written = pgn.map_or(Ok(()), |mut file| {
-        file.write(tree::write(&game, &analysis.report, session.as_ref().map_or(&[], Session::studies)))?;
+        let studies = session.as_ref().map_or(&[][..], Session::studies);
+        for record in show::pgn::analysis_tree(&game, &analysis.report, studies) {
+            file.write(record.to_string())?;
+        }
         file.commit()
     });
-    saved.and(written).and(show(&game, analysis, options))
+    saved.and(written).and(show(&game, &analysis, options))
 }
 
-fn show(
-    game: &Game,
-    Analysis { report, threat, .. }: Analysis,
-    options: &Options,
-) -> Result<Finish, Failure> {
+fn show(game: &Game, analysis: &Analysis, options: &Options) -> Result<Finish, Failure> {
     if options.json {
-        let variant = json::variant_for(game, options.position.variant());
-        let mut object = super::to_json(game, &report, variant);
-        object["threat"] = json!(threat.map(|threat| json::line(&threat.game, &threat.line, variant)));
-        writeln!(io::stdout(), "{object}")?;
+        let record = json::Analysis::new(game, analysis, options.position.variant());
+        writeln!(io::stdout(), "{}", terminal::json(&record))?;
     } else {
-        print(game, &report, threat.as_ref())?;
+        print(game, &analysis.report, analysis.threat.as_ref())?;
     }
     Ok(Finish::Complete)
 }
@@ -91,7 +83,7 @@ fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()
         return Ok(());
     }
     writeln!(out)?;
-    if !report.has_score() {
+    if report.score().is_none() {
         return writeln!(out, "{}", text::NO_RESULT);
     }
     for line in &report.lines {
@@ -101,9 +93,8 @@ fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()
         writeln!(out, "{bold}{score:>7}{bold:#}  {moves}{rule}")?;
     }
 
-    let Chances { wins, draws, losses, .. } = report.lines[0].chances;
-    let [white, draw, black] = [[wins, draws, losses], [losses, draws, wins]][position.side_to_move()]
-        .map(|chance| f64::from(chance) / 10.0);
+    let Chances { wins, draws, losses, .. } = report.lines[0].chances.for_white(position.side_to_move());
+    let [white, draw, black] = [wins, draws, losses].map(|chance| f64::from(chance) / 10.0);
     writeln!(out, "\nChances  White {white:.1}%, draw {draw:.1}%, Black {black:.1}%")?;
     if let Some(Threat { game: passed, line, .. }) = threat {
         let moves =

@@ -1,12 +1,8 @@
 //! The report as one self-contained page, written a game at a time. The templates escape all that they are given.
 
 use askama::Template;
-use serde_json::Value;
-use tabiya::rules::pgn::Record;
+use tabiya::show::{ProfileTable, json::replay::ReviewedGame};
 use tabiya::{Color, Review};
-
-use super::player::Summary;
-use crate::show::{replay, review::player};
 
 #[derive(Template)]
 #[template(path = "head.html")]
@@ -22,7 +18,7 @@ pub(super) struct Game {
     is_first: bool,
     players: [String; 2],
     details: String,
-    replay: Value,
+    replay: ReviewedGame,
 }
 
 impl Game {
@@ -38,16 +34,17 @@ impl Game {
             .join("\n")
     }
 
-    pub(super) fn new(is_first: bool, record: &Record, review: &Review) -> Self {
+    pub(super) fn new(is_first: bool, review: &Review) -> Self {
+        let record = &review.record;
         let tags = ["Event", "Site", "Date", "Opening"].into_iter().filter_map(|name| record.tag(name));
         let details = [record.result.to_owned()]
             .into_iter()
             .chain(tags.filter(|value| value.contains(char::is_alphanumeric)));
         Self {
             is_first,
-            players: Color::ALL.map(|color| player(record, color)),
+            players: Color::ALL.map(|color| review.player(color)),
             details: details.collect::<Vec<_>>().join(" · "),
-            replay: replay::game(record, review),
+            replay: ReviewedGame::new(review),
         }
     }
 }
@@ -59,7 +56,7 @@ pub(super) struct FaultyGame(pub String);
 #[derive(Template)]
 #[template(path = "foot.html")]
 pub(super) struct Foot {
-    pub summary: Option<Summary>,
+    pub summary: Option<ProfileTable>,
 }
 
 impl Foot {

@@ -1,17 +1,13 @@
 //! `tabiya review`: whole games, annotated.
 
-mod annotate;
 mod html;
 mod outputs;
-mod player;
-mod puzzles;
-mod summary;
 
 use std::io;
 use std::path::PathBuf;
 
 use tabiya::rules::pgn::{Entry, Reader};
-use tabiya::{Engine, Limits, Request};
+use tabiya::{Engine, Limits, Profile, Request};
 
 use super::arguments::{EngineArguments, LimitArguments, up_to};
 use super::failure::{Failure, Finish};
@@ -19,8 +15,6 @@ use super::files::input::{Bytes, EncodingArgument, Input};
 use super::interrupt::{self, INTERRUPT};
 use super::pipeline;
 use outputs::{Destinations, Outputs};
-
-const DEFAULT_NODES: u64 = 50_000;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
@@ -50,15 +44,15 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     interrupt::catch();
     let mut outputs = Outputs::create(&options.destinations, &input, bar.clone())?;
 
-    let limits = options.limits.or(Limits::nodes(DEFAULT_NODES));
+    let limits = options.limits.or(Limits::default());
     let name = options.destinations.player.clone();
     let work = move |engine: &mut Engine, entry: io::Result<Entry>| {
         let entry = entry?;
         let review = match &entry {
             Entry::Game(record)
-                if name.as_ref().is_none_or(|name| player::side_of(record, name).is_some()) =>
+                if name.as_ref().is_none_or(|name| Profile::side_of(record, name).is_some()) =>
             {
-                engine.review_record(record, Request::new(limits).signals(&INTERRUPT), || bar.inc(1))
+                engine.review(record, Request::new(limits).signals(&INTERRUPT).on_progress(|_| bar.inc(1)))
             }
             _ => None,
         };
@@ -71,7 +65,7 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         if matches!(entry, Entry::Game(_)) && review.is_none() && INTERRUPT.is_stopped() && !must_finish {
             break;
         }
-        outputs.write(entry, review.as_ref())?;
+        outputs.write(&entry, review.as_ref())?;
     }
     if outputs.games == 0 && !INTERRUPT.is_stopped() {
         return Err(Failure::new(format_args!("there is no game in {}", path.display())));

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use indicatif::ProgressBar;
-use serde_json::json;
-use tabiya::rules::pgn::{Entry, Record};
+use tabiya::rules::pgn::Entry;
+use tabiya::show::{ProfileTable, json};
 use tabiya::{Profile, Review};
 
-use super::player::{self, Summary};
-use super::{annotate, html, puzzles, summary};
+use super::html;
 use crate::failure::{Failure, Finish};
 use crate::files::input::{self, Input};
 use crate::files::output::{OutputFile, check_distinct};
@@ -108,46 +107,42 @@ impl Outputs {
         })
     }
 
-    pub(super) fn write(&mut self, mut entry: Entry, review: Option<&Review>) -> Result<(), Failure> {
+    pub(super) fn write(&mut self, entry: &Entry, review: Option<&Review>) -> Result<(), Failure> {
         self.games += usize::from(!matches!(entry, Entry::Text(_)));
-        match (&mut entry, review) {
-            (Entry::Game(record), Some(review)) => {
-                annotate::strip(record);
-                self.write_review(record, review)?;
-                annotate::annotate(record, review);
-            }
-            (Entry::Faulty(game), _) => {
-                self.finish = Finish::Partial;
-                self.tell(&format!("error: {game}"));
-                let record =
-                    json!({ "game": self.games, "line": game.line, "error": game.fault.to_string() });
-                self.report(|| record, || html::FaultyGame(game.to_string()).to_string())?;
-            }
-            _ => {}
+        if let Some(review) = review {
+            self.write_review(review)?;
+            return self.write_pgn(&review.annotated().to_string());
+        }
+        if let Entry::Faulty(game) = entry {
+            self.finish = Finish::Partial;
+            self.tell(&format!("error: {game}"));
+            let record = json::BadGame::new(self.games, game);
+            self.report(|| record, || html::FaultyGame(game.to_string()).to_string())?;
         }
         self.write_pgn(&entry.to_string())
     }
 
-    fn write_review(&mut self, record: &Record, review: &Review) -> Result<(), Failure> {
-        let (number, is_first) = (self.games, self.reviewed == 0);
+    fn write_review(&mut self, review: &Review) -> Result<(), Failure> {
+        let number = self.games;
+        let is_first = self.reviewed == 0;
         self.reviewed += 1;
-        record.warnings.iter().for_each(|warning| self.tell(&format!("warning: game {number}, {warning}")));
-        if io::stderr().is_terminal() {
-            self.tell(&summary::for_terminal(number, record, review));
+        for warning in &review.record.warnings {
+            self.tell(&format!("warning: game {number}, {warning}"));
         }
-        let side = self.player.as_ref().and_then(|(name, _)| player::side_of(record, name));
+        if io::stderr().is_terminal() {
+            self.tell(&format!("Game {number}: {}", review.summary()));
+        }
+        let side = self.player.as_ref().and_then(|(name, _)| Profile::side_of(&review.record, name));
         if let Some(((_, profile), side)) = self.player.as_mut().zip(side) {
-            profile.add(record, review, side);
+            profile.add(review, side);
         }
         if let Some(file) = &mut self.puzzles {
-            let puzzles = puzzles::write(record, review, side);
-            self.has_puzzles |= !puzzles.is_empty();
-            file.write(puzzles)?;
+            for puzzle in review.puzzles(side) {
+                self.has_puzzles = true;
+                file.write(puzzle.to_string())?;
+            }
         }
-        self.report(
-            || summary::to_json(number, record, review),
-            || html::Game::new(is_first, record, review).to_string(),
-        )
+        self.report(|| json::Review::new(number, review), || html::Game::new(is_first, review).to_string())
     }
 
     fn write_pgn(&mut self, text: &str) -> Result<(), Failure> {
@@ -161,13 +156,13 @@ impl Outputs {
         }
     }
 
-    fn report(
+    fn report<R: serde::Serialize>(
         &mut self,
-        json: impl FnOnce() -> serde_json::Value,
+        record: impl FnOnce() -> R,
         html: impl FnOnce() -> String,
     ) -> Result<(), Failure> {
         if self.as_json {
-            self.print(&format!("{}\n", json()))?;
+            self.print(&format!("{}\n", terminal::json(&record())))?;
         }
         self.html.as_mut().map_or(Ok(()), |file| file.write(html()))
     }
@@ -184,16 +179,16 @@ impl Outputs {
         self.stdout_error.take_if(|_| !has_files).map_or(Ok(()), |error| Err(error.into()))
     }
 
-    fn sum_up_player(&mut self) -> Result<Option<Summary>, Failure> {
+    fn sum_up_player(&mut self) -> Result<Option<ProfileTable>, Failure> {
         let Some((name, profile)) = self.player.take() else { return Ok(None) };
         if profile.games == 0 && !INTERRUPT.is_stopped() {
             return Err(Failure::new(format_args!("no game has '{name}' in its White or Black tag")));
         }
-        let summary = Summary::new(&name, &profile);
+        let summary = ProfileTable::new(&name, &profile);
         self.print(&if self.as_json {
-            format!("{}\n", player::to_json(&name, &profile))
+            format!("{}\n", terminal::json(&json::Player::new(&name, &profile)))
         } else {
-            summary.to_text()
+            summary.to_string()
         })?;
         Ok(Some(summary))
     }

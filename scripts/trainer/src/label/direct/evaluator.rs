@@ -33,7 +33,7 @@ impl View {
     /// The view, with the place of its king.
     fn new(samples: &[Sample], index: usize, viewer: Color) -> (usize, Self) {
         let king = samples[index].king(viewer);
-        let flip = super::flip(viewer, king);
+        let flip = super::mirror::flip(viewer, king);
         let mut view = Self { inputs: [0; 32], pieces: 0, viewer, sample: index as u32 };
         for (input, (square, piece)) in view.inputs.iter_mut().zip(samples[index].placements()) {
             let is_theirs = piece.color() != viewer && piece.role() != Role::King;

@@ -1,5 +1,7 @@
-//! Plausible moves without a search, in well under a microsecond. A move's odds are the product of the strengths
+//! Plausible moves without a search, in about a microsecond. A move's odds are the product of the strengths
 //! of its traits, as in Rémi Coulom's patterns for Go, and the strengths are fitted to Tabiya's own choices.
+
+use std::ops::RangeInclusive;
 
 use anyhow::Result;
 use arrayvec::ArrayVec;
@@ -7,16 +9,16 @@ use fastrand::Rng;
 use rayon::prelude::*;
 use tabiya_rules::{MAX_MOVES, Move, Position};
 
+use super::self_play;
 use super::traits::{Scene, Traits, VALUES};
-use super::trees::self_play;
-use crate::knob;
+use crate::label::openings;
 
-const GAMES_WATCHED: u64 = 3000;
 const GAMES_FOR_A_JOB: u64 = 50;
 const EPOCHS: usize = 4;
 const FIRST_RATE: f32 = 0.06;
-/// The power to which the odds are raised for playing. Above 1, it makes the unlikely moves rarer.
-const SHARPNESS: f32 = 1.5;
+/// The power to which the odds are raised for playing. It makes the unlikely moves rarer.
+const SHARPNESS: i32 = 2;
+const OPENING_PLIES: RangeInclusive<u32> = 0..=8;
 
 pub struct Policy {
     strengths: Box<[f32; VALUES]>,
@@ -31,31 +33,17 @@ struct Example {
 }
 
 impl Policy {
-    /// Watches Tabiya play itself, which takes about a minute of one core.
-    pub fn imitating_tabiya() -> Result<Self> {
-        let watch = |seed: u64| {
-            let (mut student, mut rng) = (super::student()?, Rng::with_seed(seed));
-            let mut examples = Vec::new();
-            for _ in 0..GAMES_FOR_A_JOB {
-                self_play(&mut student, &mut rng, |game, findings| {
-                    let (position, last_move) = (game.position().clone(), game.moves().last().copied());
-                    examples.extend(findings.line.first().map(|&chosen| Example { position, last_move, chosen }));
-                })?;
-            }
-            Ok(examples)
-        };
+    /// Watches Tabiya play so many games against itself, which are always the same.
+    pub fn imitating_tabiya(games: u64) -> Result<Self> {
         let cache = "/var/tmp/t/policy.bin";
-        let mut policy = if let Ok(bytes) = std::fs::read(cache) {
+        if let Ok(bytes) = std::fs::read(cache) {
             let mut policy = Self { strengths: bytemuck::zeroed_box() };
             bytemuck::bytes_of_mut(&mut *policy.strengths).copy_from_slice(&bytes);
-            policy
-        } else {
-            let jobs = (0..GAMES_WATCHED / GAMES_FOR_A_JOB).into_par_iter().map(watch);
-            let policy = Self::fitted_to(jobs.collect::<Result<Vec<_>>>()?.concat());
-            std::fs::write(cache, bytemuck::bytes_of(&*policy.strengths))?;
-            policy
-        };
-        policy.strengths.iter_mut().for_each(|strength| *strength = strength.powf(knob!("SHARP", SHARPNESS)));
+            return Ok(policy);
+        }
+        let jobs = (0..games.div_ceil(GAMES_FOR_A_JOB)).into_par_iter().map(watch_games);
+        let policy = Self::fitted_to(jobs.collect::<Result<Vec<_>>>()?.concat());
+        std::fs::write(cache, bytemuck::bytes_of(&*policy.strengths))?;
         Ok(policy)
     }
 
@@ -64,29 +52,23 @@ impl Policy {
         let mut rng = Rng::with_seed(0);
         for epoch in 1..=EPOCHS {
             rng.shuffle(&mut examples);
-            let mut sum = 0.0;
-            for example in &examples {
-                sum += policy.learn(example, FIRST_RATE / epoch as f32) as f64;
-            }
-            eprintln!("{} examples, p {}", examples.len(), (sum / examples.len() as f64).exp());
+            examples.iter().for_each(|example| policy.learn(example, FIRST_RATE / epoch as f32));
         }
+        policy.strengths.iter_mut().for_each(|strength| *strength = strength.powi(SHARPNESS));
         policy
     }
 
     /// One step towards making the chosen move the likeliest.
-    fn learn(&mut self, example: &Example, rate: f32) -> f32 {
+    fn learn(&mut self, example: &Example, rate: f32) {
         let scene = Scene::new(&example.position, example.last_move);
         let moves = example.position.legal_moves();
         let odds: Vec<_> = moves.iter().map(|&mv| self.odds(&scene.traits(mv))).collect();
         let total: f32 = odds.iter().sum();
-        let mut p = 0.0;
         for (&mv, odds) in moves.iter().zip(odds) {
             let surprise = f32::from(mv == example.chosen) - odds / total;
-            if mv == example.chosen { p = (odds / total).ln(); }
             let factor = (rate * surprise).exp();
             scene.traits(mv).into_iter().for_each(|value| self.strengths[usize::from(value)] *= factor);
         }
-        p
     }
 
     #[inline(always)]
@@ -107,5 +89,46 @@ impl Policy {
         }
         let drawn = rng.f32() * total;
         moves.get(running_totals.iter().filter(|&&sum| sum < drawn).count()).copied()
+    }
+
+    /// A random start, and a few plausible moves from there.
+    pub fn opening(&self, rng: &mut Rng) -> Position {
+        let mut position = openings::random_opening(rng);
+        for _ in 0..rng.u32(OPENING_PLIES) {
+            position = self.choose(&position, None, rng).map_or(position.clone(), |mv| position.play_unchecked(mv));
+        }
+        position
+    }
+}
+
+fn watch_games(seed: u64) -> Result<Vec<Example>> {
+    let mut student = self_play::student()?;
+    let mut rng = Rng::with_seed(seed);
+    let mut examples = Vec::new();
+    for _ in 0..GAMES_FOR_A_JOB {
+        self_play::play(openings::random_opening(&mut rng), &mut student, &mut rng, |game, findings| {
+            let last_move = game.moves().last().copied();
+            let example = |&chosen| Example { position: game.position().clone(), last_move, chosen };
+            examples.extend(findings.line.first().map(example));
+        })?;
+    }
+    Ok(examples)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn watching_tabiya_teaches_it_to_take_a_queen_and_to_save_its_own() {
+        let policy = Policy::imitating_tabiya(100).unwrap();
+        let mut rng = Rng::with_seed(1);
+        let mut share = |fen: &str, is_right: &dyn Fn(&Position, Move) -> bool| {
+            let position: Position = fen.parse().unwrap();
+            (0..100).filter(|_| is_right(&position, policy.choose(&position, None, &mut rng).unwrap())).count()
+        };
+        let fen = "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R";
+        assert!(share(&format!("{fen} w"), &|position, mv| position.to_san(mv).unwrap() == "Nxh4") > 50);
+        assert!(share(&format!("{fen} b"), &|_, mv| mv.from() == tabiya_rules::Square::H4) > 50);
     }
 }

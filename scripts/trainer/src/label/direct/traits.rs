@@ -124,7 +124,7 @@ impl<'a> Scene<'a> {
         Self {
             position,
             phase: (position.occupied().count() as usize - 1) / PIECES_PER_PHASE,
-            flip: super::flip(us, position.king(us)),
+            flip: super::mirror::flip(us, position.king(us)),
             last_target: last_move.map(Move::to),
             their_king,
             theirs,

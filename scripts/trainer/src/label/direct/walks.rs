@@ -11,19 +11,23 @@ use tabiya_rules::{Color, Move, Position, Role};
 
 use super::policy::Policy;
 use crate::data::{MAX_CENTIPAWNS, Sample, is_quiet};
-use crate::knob;
 use crate::label::{Block, is_over, openings};
 
-const SAMPLES_FROM_A_GAME: usize = 20;
-const MAX_STRIDES: usize = 45;
+/// On average.
+const SAMPLES_FROM_A_GAME: usize = 15;
+const MAX_STRIDES: usize = 40;
+const STRIDE_PLIES: RangeInclusive<u32> = 4..=6;
 /// The plies that a stride may add to reach a quiet position.
 const SETTLING_PLIES: u32 = 6;
+/// A stride that widens a lead in material by so many pawns is mostly a blunder, so only one in so many is labelled.
+const BLUNDER_PAWNS: i32 = 2;
+const BLUNDER_SHARE: u32 = 5;
 const DECIDED_CP: RangeInclusive<i16> = 90..=400;
-const TAKEBACKS: u32 = 8;
+const TAKEBACKS: u32 = 14;
 /// Only half of the positions beyond this are kept: the search needs precision near the balance.
-const LOPSIDED_CP: i16 = 300;
-/// Boards this bare are soon learnt, so a game on one ends at every other stride.
-const BARE_PIECES: u32 = 5;
+const LOPSIDED_CP: i32 = 300;
+/// The policy trades too readily, so a game with few pieces may end at any stride: the pieces, and one in so many.
+const EARLY_ENDS: [(u32, u32); 2] = [(5, 2), (10, 6)];
 
 #[derive(Clone)]
 struct Walk {
@@ -34,27 +38,27 @@ struct Walk {
     takebacks: u32,
 }
 
-pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, size: usize, accepted: &mut dyn FnMut(&Position)) -> Block {
+/// Plays games for about `size` samples. `teacher` gives samples their scores.
+pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, size: usize) -> Block {
     let games = size.div_ceil(SAMPLES_FROM_A_GAME);
     let mut walks: Vec<_> = (0..games).map(|_| Walk::new(rng)).collect();
     let mut block = Block { samples: Vec::with_capacity(size), games: games as u32 };
-    for round in 0..MAX_STRIDES {
+    for _ in 0..MAX_STRIDES {
         let strides: Vec<_> = walks.iter().map(|walk| walk.stride(policy, rng)).collect();
         let mut samples: Vec<_> = strides.iter().flatten().map(|next| Sample::new(&next.position, 0)).collect();
         teacher(&mut samples);
-        let mut scores = samples.iter().map(|sample| sample.centipawns);
+        let mut scores = samples.iter().map(|sample| sample.centipawns.saturating_abs());
         for (walk, stride) in walks.iter_mut().zip(strides) {
             match stride {
-                Some(next) if scores.next().is_some_and(|score| score.saturating_abs() <= walk.decided) => { accepted(&next.position); *walk = next},
+                Some(next) if scores.next().is_some_and(|score| score <= walk.decided) => *walk = next,
                 _ => walk.takebacks += 1,
             }
         }
         walks.retain(|walk| walk.goes_on(rng));
-        samples.retain(|sample| {
-            let limit = if rng.f32() < knob!("LOPS", 0.5) { MAX_CENTIPAWNS as i16 } else { LOPSIDED_CP };
-            sample.centipawns.saturating_abs() <= limit && (round > 1 || rng.u8(..3) == 0)
-        });
-        block.samples.extend(samples);
+        let is_kept = |sample: &Sample| {
+            i32::from(sample.centipawns).abs() <= if rng.bool() { MAX_CENTIPAWNS } else { LOPSIDED_CP }
+        };
+        block.samples.extend(samples.into_iter().filter(is_kept));
     }
     block
 }
@@ -64,33 +68,52 @@ impl Walk {
         Self { position: openings::random_start(rng), last_move: None, decided: rng.i16(DECIDED_CP), takebacks: 0 }
     }
 
-    /// The game some plies later, at a quiet position if one is reached.
+    /// The game some plies later, if it reaches a quiet position that is worth a label.
     fn stride(&self, policy: &Policy, rng: &mut Rng) -> Option<Self> {
         let mut next = self.clone();
-        let stride = knob!("STRIDE", 5) as u32;
-        let plies = rng.u32(stride - 1..=stride + 1);
+        let plies = rng.u32(STRIDE_PLIES);
         for ply in 1..=plies + SETTLING_PLIES {
             let mv = policy.choose(&next.position, next.last_move, rng)?;
             next.position = next.position.play_unchecked(mv);
             next.last_move = Some(mv);
             if ply >= plies && is_quiet(&next.position) {
-                let swing = lead(&next.position).abs() - lead(&self.position).abs();
-                return (swing < knob!("SWING", 99) as i32 || rng.f32() < knob!("SWINGP", 0.2)).then_some(next);
+                let is_blunder = lead(&next.position) - lead(&self.position) >= BLUNDER_PAWNS;
+                return (!is_blunder || rng.u32(0..BLUNDER_SHARE) == 0).then_some(next);
             }
         }
         None
     }
 
     fn goes_on(&self, rng: &mut Rng) -> bool {
-        self.takebacks <= knob!("TAKEBACKS", TAKEBACKS) as u32
-            && !is_over(&self.position)
-            && (self.position.occupied().count() > BARE_PIECES || rng.bool())
+        let pieces = self.position.occupied().count();
+        let ends_early = EARLY_ENDS.into_iter().any(|(few, odds)| pieces <= few && rng.u32(0..odds) == 0);
+        self.takebacks <= TAKEBACKS && !is_over(&self.position) && !ends_early
     }
 }
 
-/// White's lead in material, in pawns.
+/// By how many pawns' worth either side leads in material.
 fn lead(position: &Position) -> i32 {
     let count = |color, role| position.pieces(color, role).count() as i32;
     let worth = Role::ALL.into_iter().zip([1, 3, 3, 5, 9]);
-    worth.map(|(role, pawns)| pawns * (count(Color::White, role) - count(Color::Black, role))).sum()
+    worth.map(|(role, pawns)| pawns * (count(Color::White, role) - count(Color::Black, role))).sum::<i32>().abs()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_game_gives_few_samples_and_ends_if_the_teacher_finds_each_stride_decisive() {
+        let policy = Policy::imitating_tabiya(50).unwrap();
+        let samples_a_game = |score: i16| {
+            let teacher = |samples: &mut [Sample]| samples.iter_mut().for_each(|sample| sample.centipawns = score);
+            let block = play(&policy, &teacher, &mut Rng::with_seed(1), 3000);
+            assert!(block.samples.iter().all(|sample| sample.centipawns == score));
+            block.samples.len() / block.games as usize
+        };
+        assert!((10..=MAX_STRIDES).contains(&samples_a_game(7)));
+        // Fifteen strides are tried, and half of their samples are dropped for being lopsided.
+        assert!(samples_a_game(900) <= 7);
+        assert_eq!(samples_a_game(3000), 0);
+    }
 }

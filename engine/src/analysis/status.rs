@@ -1,0 +1,42 @@
+//! How a game stands by the Laws, and what they make of a loss on time or a resignation.
+
+use tabiya_rules::{Color, Ending, Game, Move, dead};
+
+/// A way to lose that does not count if the opponent cannot mate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Forfeit {
+    /// This side's time has run out.
+    OutOfTime(Color),
+    /// This side resigns.
+    Resignation(Color),
+}
+
+/// How a game stands.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Status {
+    /// The game on the board.
+    pub game: Game,
+    /// The same after the forfeit, if there is one and the game was not over already.
+    pub ruled: Game,
+    /// The side that wins by that forfeit.
+    pub winner_by_forfeit: Option<Color>,
+    /// A way in which that side could still have mated, if one was found.
+    pub mating_line: Option<Vec<Move>>,
+}
+
+impl Status {
+    /// Rules on a game, and on a forfeit in it.
+    pub fn new(game: &Game, forfeit: Option<Forfeit>) -> Self {
+        let mut ruled = game.clone();
+        let is_forfeited = forfeit.is_some_and(|forfeit| match forfeit {
+            Forfeit::OutOfTime(side) => ruled.run_out_of_time(side).is_ok(),
+            Forfeit::Resignation(side) => ruled.resign(side).is_ok(),
+        });
+        let winner_by_forfeit = ruled.ending().filter(|_| is_forfeited).and_then(Ending::winner);
+        let mating_line =
+            winner_by_forfeit.and_then(|winner| dead::find_mate(game.position(), winner, dead::DEFAULT_BUDGET));
+        Self { game: game.clone(), ruled, winner_by_forfeit, mating_line }
+    }
+}

@@ -1,0 +1,89 @@
+//! The pieces that several records share.
+
+use serde::Serialize;
+
+use crate::rules::{Claim, Ending, Variant};
+use crate::show::text;
+use crate::{Game, Mark, Move, Position};
+
+#[derive(Serialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Score {
+    Cp(i32),
+    Mate(i32),
+}
+
+impl From<crate::Score> for Score {
+    fn from(score: crate::Score) -> Self {
+        score.moves_to_mate().map_or_else(|| Self::Cp(score.centipawns().unwrap_or(0)), Self::Mate)
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Standing {
+    fen: String,
+    status: &'static str,
+    claims: Vec<&'static str>,
+}
+
+impl Standing {
+    pub(super) fn new(game: &Game) -> Self {
+        Self {
+            fen: game.position().to_string(),
+            status: game.ending().map_or("ongoing", ending),
+            claims: game.claims().into_iter().map(claim).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Variation {
+    pv: Vec<String>,
+    san: Vec<String>,
+}
+
+impl Variation {
+    pub(super) fn new(position: &Position, line: &[Move], variant: Variant) -> Self {
+        Self { pv: moves(line, variant), san: text::sans(position, line) }
+    }
+}
+
+#[derive(Serialize)]
+pub(super) struct Marks {
+    inaccuracies: usize,
+    mistakes: usize,
+    blunders: usize,
+}
+
+impl Marks {
+    pub(super) fn new(count: impl Fn(Mark) -> usize) -> Self {
+        let [inaccuracies, mistakes, blunders] = Mark::ALL.map(count);
+        Self { inaccuracies, mistakes, blunders }
+    }
+}
+
+pub(super) fn moves(moves: &[Move], variant: Variant) -> Vec<String> {
+    moves.iter().map(|mv| mv.to_uci(variant)).collect()
+}
+
+pub(super) fn claim(claim: Claim) -> &'static str {
+    if claim == Claim::FiftyMoves { "fifty_moves" } else { "threefold_repetition" }
+}
+
+pub(super) fn ending(ending: Ending) -> &'static str {
+    match ending {
+        Ending::Checkmate(_) => "checkmate",
+        Ending::Stalemate => "stalemate",
+        Ending::DeadPosition => "dead_position",
+        Ending::SeventyFiveMoves => "seventy_five_moves",
+        Ending::FivefoldRepetition => "fivefold_repetition",
+        Ending::Claimed(grounds) => claim(grounds),
+        Ending::DrawnOutOfTime(_) | Ending::DrawnResignation(_) => "cannot_mate",
+        _ => "declared",
+    }
+}
+
+/// A Chess960 position writes its castling as king-takes-rook even if that was not asked for.
+pub(super) fn variant_for(game: &Game, asked: Variant) -> Variant {
+    if game.start().variant() == Variant::Chess960 { Variant::Chess960 } else { asked }
+}

@@ -1,0 +1,27 @@
+// What `wasm/src/lib.rs` imports and exports, through wasm-bindgen.
+
+interface Mailbox {
+  connect(seed: number): Runner;
+  send(line: string): boolean;
+  ask(json: string): void;
+  close(): void;
+}
+
+interface Runner {
+  run(): void;
+}
+
+/** The exports that Binaryen adds. */
+interface Asyncified {
+  asyncify_get_state(): number;
+  asyncify_start_unwind(area: number): void;
+  asyncify_stop_unwind(): void;
+  asyncify_start_rewind(area: number): void;
+  asyncify_stop_rewind(): void;
+}
+
+declare function loadBindings(host: { pause(): void; printLine(line: string): void; printJson(json: string): void }): {
+  (source: { module_or_path: BufferSource }): Promise<Asyncified>;
+  Mailbox: new () => Mailbox;
+  suspensionArea(): number;
+};
