@@ -68,13 +68,18 @@ impl Crate {
 
     /// The innermost module that a path passes through.
     fn module_of<'a>(&self, path: &'a [String]) -> &'a [String] {
-        (0..=path.len()).rev().map(|end| &path[..end]).find(|&start| self.0.contains_key(start)).unwrap_or(&[])
+        (0..=path.len())
+            .rev()
+            .map(|end| &path[..end])
+            .find(|&start| self.0.contains_key(start))
+            .unwrap_or(&[])
     }
 
     /// The module that defines what a path names, through any `use` on the way.
     fn home_of(&self, path: &[String]) -> Name {
         let module = self.module_of(path);
-        let passes_on = |used: &&Name| used.last() == path.get(module.len()) && self.module_of(used) != module;
+        let passes_on =
+            |used: &&Name| used.last() == path.get(module.len()) && self.module_of(used) != module;
         let source = self.0.get(module).and_then(|paths| paths.iter().find(passes_on));
         source.map_or(module.to_vec(), |source| self.home_of(source))
     }
@@ -109,7 +114,9 @@ impl Crate {
         }
         let leads_back = |(from, to): &&(Name, Name)| {
             let mut reached = vec![to];
-            while let Some((_, next)) = edges.iter().find(|(a, b)| reached.contains(&a) && !reached.contains(&b)) {
+            while let Some((_, next)) =
+                edges.iter().find(|(a, b)| reached.contains(&a) && !reached.contains(&b))
+            {
                 reached.push(next);
             }
             reached.contains(&from)
@@ -160,7 +167,9 @@ fn follow(tokens: &[TokenTree], mut start: Name, paths: &mut Vec<Name>) {
                 name => start.push(name.to_owned()),
             }
             match rest {
-                [TokenTree::Punct(a), TokenTree::Punct(b), rest @ ..] if [a, b].map(|p| p.as_char()) == [':'; 2] => {
+                [TokenTree::Punct(a), TokenTree::Punct(b), rest @ ..]
+                    if [a, b].map(|p| p.as_char()) == [':'; 2] =>
+                {
                     follow(rest, start, paths);
                 }
                 _ => paths.push(start),
@@ -168,8 +177,11 @@ fn follow(tokens: &[TokenTree], mut start: Name, paths: &mut Vec<Name>) {
         }
         [TokenTree::Group(group), ..] if group.delimiter() == Delimiter::Brace => {
             let inner: Vec<_> = group.stream().into_iter().collect();
-            let branches = inner.split(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ','));
-            branches.filter(|branch| !branch.is_empty()).for_each(|branch| follow(branch, start.clone(), paths));
+            let branches =
+                inner.split(|token| matches!(token, TokenTree::Punct(mark) if mark.as_char() == ','));
+            branches
+                .filter(|branch| !branch.is_empty())
+                .for_each(|branch| follow(branch, start.clone(), paths));
         }
         _ => paths.push(start),
     }
@@ -182,7 +194,8 @@ fn no_part_of_the_library_imports_one_above_it() {
 
 #[test]
 fn no_modules_import_each_other() {
-    let circles: Vec<_> = CRATES.into_iter().flat_map(|folder| Crate::read(folder).circular_imports()).collect();
+    let circles: Vec<_> =
+        CRATES.into_iter().flat_map(|folder| Crate::read(folder).circular_imports()).collect();
     assert_eq!(circles, [""; 0]);
 }
 

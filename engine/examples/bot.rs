@@ -5,11 +5,13 @@ use std::time::Duration;
 use tabiya::{Clock, Color, Engine, Game, Limits, Stopwatch};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (mut engine, mut game) = (Engine::new()?, Game::default());
+    let mut engine = Engine::new()?;
+    let mut game = Game::default();
     let mut clocks = [Clock::new(Duration::from_secs(2), Duration::from_millis(20)); 2];
 
     while game.ending().is_none() && game.claim_draw(None).is_err() {
-        let (clock, stopwatch) = (&mut clocks[game.position().side_to_move()], Stopwatch::start());
+        let clock = &mut clocks[game.position().side_to_move()];
+        let stopwatch = Stopwatch::start();
         let report = engine.search(&game, Limits::clock(*clock));
         clock.remaining = clock.remaining.saturating_sub(stopwatch.elapsed()) + clock.increment;
 

@@ -58,7 +58,8 @@ fn adjudicate(scores: &[i32]) -> Option<f64> {
 /// White's points.
 fn play(mut players: [&mut Player; 2], mut game: Game, limits: Limits) -> Result<f64, Box<dyn Error>> {
     players.iter_mut().for_each(|player| player.engine.clear());
-    let (mut scores, mut limits) = (Vec::new(), [limits; 2]);
+    let mut scores = Vec::new();
+    let mut limits = [limits; 2];
     while game.ending().is_none() && game.claims().is_empty() {
         let mover = game.position().side_to_move();
         TUNABLES
@@ -87,14 +88,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         engine.set_network(std::env::args_os().nth(1).as_deref().map(AsRef::as_ref))?;
         Ok(Player { engine, values: Vec::new() })
     };
-    let (mut first, mut second) = (player()?, player()?);
+    let mut first = player()?;
+    let mut second = player()?;
     for line in std::io::stdin().lines() {
         let line = line?;
         let [fen, limit, ours, theirs] = line.split(';').collect::<Vec<_>>()[..] else {
             return Err("a line has four fields".into());
         };
-        (first.values, second.values) = (read_values(ours)?, read_values(theirs)?);
-        let (game, limits) = (Game::new(fen.parse()?), read_limits(limit)?);
+        first.values = read_values(ours)?;
+        second.values = read_values(theirs)?;
+        let game = Game::new(fen.parse()?);
+        let limits = read_limits(limit)?;
         let as_white = play([&mut first, &mut second], game.clone(), limits)?;
         println!("{as_white} {}", 1.0 - play([&mut second, &mut first], game, limits)?);
     }

@@ -136,11 +136,13 @@ impl RepetitionStack {
 /// How many of `moves` can be played before the game ends or a draw can be claimed, and whether the last of
 /// those is checkmate.
 pub(crate) fn playable_prefix(game: &Game, moves: &[Move]) -> (usize, bool) {
-    let (mut position, mut repetitions) = (game.position().clone(), RepetitionStack::new(game));
+    let mut position = game.position().clone();
+    let mut repetitions = RepetitionStack::new(game);
     for (index, &mv) in moves.iter().enumerate() {
         let Ok(next) = position.play(mv) else { return (index, false) };
         position = next;
-        if repetitions.allows_claim_in(&position) || !position.has_legal_move() || dead::is_evident(&position) {
+        if repetitions.allows_claim_in(&position) || !position.has_legal_move() || dead::is_evident(&position)
+        {
             return (index + 1, position.is_checkmate());
         }
         repetitions.push(&position, false);

@@ -74,8 +74,16 @@ impl Engine {
     }
 
     pub(crate) fn with_pool(pool: Pool, megabytes: usize) -> Result<Self, SettingError> {
-        let (network, tablebases) = (Network::embedded(), Tablebases::default());
-        Ok(Self { table: new_table(megabytes)?, pool, network, tablebases, is_clear: true, last_search: None })
+        let network = Network::embedded();
+        let tablebases = Tablebases::default();
+        Ok(Self {
+            table: new_table(megabytes)?,
+            pool,
+            network,
+            tablebases,
+            is_clear: true,
+            last_search: None,
+        })
     }
 
     /// The size of the hash table.

@@ -41,9 +41,9 @@
 
 mod analysis;
 mod benchmark;
+mod draws;
 mod engine;
 mod eval;
-mod draws;
 mod params;
 pub mod paste;
 mod platform;
@@ -57,15 +57,15 @@ mod tablebase;
 pub mod training;
 pub mod uci;
 
-pub use benchmark::bench::{BENCH_DEPTH, bench, instruction_set};
 pub use analysis::motifs::{Combination, Motif, Tactic};
-pub use benchmark::perft::{MAX_PERFT_DEPTH, perft};
 pub use analysis::position::{Analysis, Threat};
 pub use analysis::request::Request;
-pub use analysis::status::{Forfeit, Status};
 pub use analysis::review::{Judgement, Mark, Phase, Praise, Profile, Review, Ruling, Tally, TimeLeft};
 pub use analysis::session::{Session, SessionError, Study};
 pub use analysis::solver::{Attack, Defence, MAX_MATE_MOVES, Solution, solve};
+pub use analysis::status::{Forfeit, Status};
+pub use benchmark::bench::{BENCH_DEPTH, bench, instruction_set};
+pub use benchmark::perft::{MAX_PERFT_DEPTH, perft};
 pub use engine::{Engine, SettingError};
 pub use eval::{format::NetworkError, wdl::Chances};
 #[cfg(feature = "tune")]

@@ -8,14 +8,16 @@ const STEPS: [(i32, i32); 4] = [(1, 1), (-1, 1), (1, -1), (-1, -1)];
 fn walk(square: i32, occupied: u64, margin: i32) -> u64 {
     let mut reached = 0;
     for (across, up) in STEPS {
-        let (mut file, mut rank) = (square % 8 + across, square / 8 + up);
+        let mut file = square % 8 + across;
+        let mut rank = square / 8 + up;
         while (0..8).contains(&(file + margin * across)) && (0..8).contains(&(rank + margin * up)) {
             let bit = 1 << (rank * 8 + file);
             reached |= bit;
             if occupied & bit != 0 {
                 break;
             }
-            (file, rank) = (file + across, rank + up);
+            file = file + across;
+            rank = rank + up;
         }
     }
     reached

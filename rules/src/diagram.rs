@@ -9,7 +9,8 @@ pub fn plain(position: &Position, viewer: Color) -> Vec<String> {
 
 /// The board with its ranks and files named, and three columns for each square.
 pub fn draw(viewer: Color, cell: impl Fn(Square) -> String) -> Vec<String> {
-    let (mut files, mut ranks) = (File::ALL, Rank::ALL);
+    let mut files = File::ALL;
+    let mut ranks = Rank::ALL;
     if viewer == Color::White {
         ranks.reverse()
     } else {

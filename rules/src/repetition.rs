@@ -26,7 +26,8 @@ static CUCKOO: Lazy<Box<Cuckoo>> = Lazy::new(|| {
         for from in Square::ALL {
             for to in attacks::of(piece, from, Bitboard::EMPTY).into_iter().filter(|&to| to > from) {
                 let mut key = zobrist::piece(piece, from) ^ zobrist::piece(piece, to) ^ SIDE_KEY;
-                let (mut homeless, mut slot) = (Some(Move::normal(from, to)), slots(key)[0]);
+                let mut homeless = Some(Move::normal(from, to));
+                let mut slot = slots(key)[0];
                 while homeless.is_some() {
                     std::mem::swap(&mut table.keys[slot], &mut key);
                     std::mem::swap(&mut table.moves[slot], &mut homeless);
@@ -41,7 +42,8 @@ static CUCKOO: Lazy<Box<Cuckoo>> = Lazy::new(|| {
 /// Whether moving one piece along a clear path turns `position` into the one with `key`.
 #[inline]
 pub fn is_one_move_from(position: &Position, key: u64) -> bool {
-    let (table, change) = (&*CUCKOO, position.key() ^ key);
+    let table = &*CUCKOO;
+    let change = position.key() ^ key;
     let found =
         slots(change).into_iter().find(|&slot| table.keys[slot] == change).and_then(|slot| table.moves[slot]);
     found.is_some_and(|mv| (attacks::between(mv.from(), mv.to()) & position.occupied()).is_empty())

@@ -48,7 +48,8 @@ impl<R: BufRead> Lines<R> {
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
-        let (mut bytes, mut is_too_long) = (Vec::new(), false);
+        let mut bytes = Vec::new();
+        let mut is_too_long = false;
         loop {
             let buffer = match self.input.fill_buf() {
                 Err(error) if error.kind() == io::ErrorKind::Interrupted => continue,
@@ -78,7 +79,8 @@ impl<R: BufRead> Lines<R> {
             }
             if bytes.len() > MAX_LINE_BYTES {
                 bytes.truncate(KEPT_BYTES);
-                (is_too_long, self.skipped) = (true, end.is_none().then_some(0));
+                is_too_long = true;
+                self.skipped = end.is_none().then_some(0);
                 break;
             }
             if end.is_some() && self.skipped.take().is_none() {

@@ -49,7 +49,9 @@ impl Engine {
         let mut request = request.into();
         request.options.started.get_or_insert_with(Stopwatch::start);
         // What is known already need not wait for the threat.
-        if let Some(stored) = request.session.as_ref().and_then(|session| session.stored(game, &request.options)) {
+        if let Some(stored) =
+            request.session.as_ref().and_then(|session| session.stored(game, &request.options))
+        {
             request.listener.tell(Progress::Iteration(stored));
         }
         self.clear();
@@ -60,7 +62,11 @@ impl Engine {
         Analysis { threat: threat.filter(|threat| !is_capture_due || threat.line.score.is_win()), report }
     }
 
-    fn find_threat(&mut self, game: &Game, SearchOptions { limits, signals, .. }: &SearchOptions) -> Option<Threat> {
+    fn find_threat(
+        &mut self,
+        game: &Game,
+        SearchOptions { limits, signals, .. }: &SearchOptions,
+    ) -> Option<Threat> {
         let has_teeth =
             |passed: &Position| game.ending().is_none() && !game.cannot_mate(passed.side_to_move());
         let game = Game::new(game.position().pass().filter(has_teeth)?);

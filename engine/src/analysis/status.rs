@@ -35,8 +35,8 @@ impl Status {
             Forfeit::Resignation(side) => ruled.resign(side).is_ok(),
         });
         let winner_by_forfeit = ruled.ending().filter(|_| is_forfeited).and_then(Ending::winner);
-        let mating_line =
-            winner_by_forfeit.and_then(|winner| dead::find_mate(game.position(), winner, dead::DEFAULT_BUDGET));
+        let mating_line = winner_by_forfeit
+            .and_then(|winner| dead::find_mate(game.position(), winner, dead::DEFAULT_BUDGET));
         Self { game: game.clone(), ruled, winner_by_forfeit, mating_line }
     }
 }

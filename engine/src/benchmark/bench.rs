@@ -15,7 +15,8 @@ pub const BENCH_DEPTH: u32 = 14;
 /// # Errors
 /// As for [`Engine::new`].
 pub fn bench(depth: u32, signals: &Signals) -> Result<Report, SettingError> {
-    let (mut engine, mut total) = (Engine::new()?, Report { depth, ..Report::default() });
+    let mut engine = Engine::new()?;
+    let mut total = Report { depth, ..Report::default() };
     for fen in include_str!("bench.epd").lines().take_while(|_| !signals.is_stopped()) {
         let game = Game::new(fen.parse().expect("the bench positions are valid"));
         engine.clear();

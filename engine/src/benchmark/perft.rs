@@ -20,7 +20,8 @@ pub fn perft(
         return None;
     }
     let Some(below) = depth.checked_sub(1) else { return Some(1) };
-    let (cpu, mut total) = (Cpu::best(), 0);
+    let cpu = Cpu::best();
+    let mut total = 0;
     for mv in position.legal_moves() {
         let child = position.play_unchecked(mv);
         let leaves = match below {
@@ -42,7 +43,8 @@ fn count(cpu: Cpu, position: &Position, depth: u32, signals: &Signals) -> u64 {
     cpu.run(
         #[inline(always)]
         || {
-            let (mut moves, mut leaves) = (MoveList::new(), 0);
+            let mut moves = MoveList::new();
+            let mut leaves = 0;
             position.generate(MoveSet::All, &mut moves);
             if depth > 2 {
                 platform::let_host_run();

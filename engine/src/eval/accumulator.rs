@@ -85,7 +85,8 @@ impl<const TILES: usize> Accumulators<TILES> {
     #[inline(always)]
     fn set_scenes(&mut self, path: &mut Path, position: &Position) {
         for ply in path.known..path.plies {
-            let mut board = ply.checked_sub(1).map_or(&path.root, |parent| &self.frames[parent].scene.board).clone();
+            let mut board =
+                ply.checked_sub(1).map_or(&path.root, |parent| &self.frames[parent].scene.board).clone();
             if ply > 0 {
                 board.play(path.moves[ply - 1]);
             }
@@ -109,8 +110,15 @@ impl<const TILES: usize> Frame<TILES> {
 impl<const TILES: usize> Updater<TILES> {
     /// Computes a frame from its parent.
     #[inline(always)]
-    fn update(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, parent: &Frame<TILES>, child: &mut Frame<TILES>) {
-        let (views, before) = (child.scene.views, parent.scene.views);
+    fn update(
+        &mut self,
+        cpu: Cpu,
+        layer: &FirstLayer<TILES>,
+        parent: &Frame<TILES>,
+        child: &mut Frame<TILES>,
+    ) {
+        let views = child.scene.views;
+        let before = parent.scene.views;
         let is_mirrored = [views[0].mirrors(before[0]), views[1].mirrors(before[1])];
         let mover = if views[0] == before[0] { Color::Black } else { Color::White };
         let mut rebucketed;
@@ -129,7 +137,8 @@ impl<const TILES: usize> Updater<TILES> {
         layer.prefetch(self.off.as_slice());
         for color in Color::ALL {
             if !is_mirrored[color] {
-                let (on, off) = (rows_of(layer, &self.on, color), rows_of(layer, &self.off, color));
+                let on = rows_of(layer, &self.on, color);
+                let off = rows_of(layer, &self.off, color);
                 combine(cpu, &mut child.sums[color], bases[color], on, off);
             }
         }
@@ -141,7 +150,13 @@ impl<const TILES: usize> Updater<TILES> {
 
     /// Computes some views of a frame without the help of its parent.
     #[inline(always)]
-    fn refresh(&mut self, cpu: Cpu, layer: &FirstLayer<TILES>, frame: &mut Frame<TILES>, is_wanted: [bool; 2]) {
+    fn refresh(
+        &mut self,
+        cpu: Cpu,
+        layer: &FirstLayer<TILES>,
+        frame: &mut Frame<TILES>,
+        is_wanted: [bool; 2],
+    ) {
         for color in Color::ALL {
             if is_wanted[color] {
                 frame.sums[color] = *self.placements(cpu, layer, &frame.scene.board, &frame.scene, color);
@@ -171,7 +186,8 @@ impl<const TILES: usize> Updater<TILES> {
         let cached = &mut self.cache[color][scene.kings[color].index()];
         self.on.fill_placements(board, &cached.board, scene.views[color]);
         self.off.fill_placements(&cached.board, board, scene.views[color]);
-        let (on, off) = (rows_of(layer, &self.on, color), rows_of(layer, &self.off, color));
+        let on = rows_of(layer, &self.on, color);
+        let off = rows_of(layer, &self.off, color);
         let before = cached.sums;
         combine(cpu, &mut cached.sums, &before, on, off);
         cached.board = board.clone();
@@ -180,7 +196,11 @@ impl<const TILES: usize> Updater<TILES> {
 }
 
 #[inline(always)]
-fn add<const TILES: usize>(sums: &mut [Factors; TILES], terms: &[Factors; TILES], operation: impl Fn(i16, i16) -> i16) {
+fn add<const TILES: usize>(
+    sums: &mut [Factors; TILES],
+    terms: &[Factors; TILES],
+    operation: impl Fn(i16, i16) -> i16,
+) {
     for (sum, &term) in bytemuck::cast_slice_mut(sums).iter_mut().zip(bytemuck::cast_slice(terms)) {
         *sum = operation(*sum, term);
     }

@@ -24,7 +24,8 @@ impl<const TILES: usize> FirstLayer<TILES> {
         for (packed, row) in self.rows.iter_mut().zip(weights.inputs.chunks(weights.width())) {
             let halves = row.as_chunks::<HALF_TILE>().0;
             for (tile, packed) in packed.iter_mut().enumerate() {
-                let (first, second) = (&halves[tile], &halves[TILES + tile]);
+                let first = &halves[tile];
+                let second = &halves[TILES + tile];
                 for (i, word) in packed.0.iter_mut().enumerate() {
                     *word = i16::from(second[i]) << 8 | (i16::from(first[i]) + LOW_BIAS);
                 }
@@ -92,7 +93,8 @@ fn combine_blocks<'a, const TILES: usize, const BLOCK: usize>(
             }
         }
         for tile in 0..BLOCK {
-            let (mut lows, mut highs) = (words[tile], highs[tile]);
+            let mut lows = words[tile];
+            let mut highs = highs[tile];
             update(&mut lows, &highs, |sum, high| sum.wrapping_sub(high << 8).wrapping_sub(excess));
             update(&mut lows, &base[first + tile].0[0], i16::wrapping_add);
             update(&mut highs, &base[first + tile].0[1], i16::wrapping_add);

@@ -90,7 +90,8 @@ mod tests {
 
     /// The network as `docs/network.md` defines it, from scratch and in floats.
     fn plain_output(weights: &Weights, position: &Position) -> f32 {
-        let (width, mut list) = (weights.width(), InputList::default());
+        let width = weights.width();
+        let mut list = InputList::default();
         list.fill(&Scene::new(Board::new(position)));
         let mut products = Vec::new();
         for color in [position.side_to_move(), !position.side_to_move()] {
@@ -107,7 +108,8 @@ mod tests {
         }));
         let term = |unit: usize| {
             let from = |(i, value): (usize, &f32)| {
-                value.clamp(0.0, 1.0) * tail.dense[0][i][unit] + value.powi(2).min(1.0) * tail.dense[1][i][unit]
+                value.clamp(0.0, 1.0) * tail.dense[0][i][unit]
+                    + value.powi(2).min(1.0) * tail.dense[1][i][unit]
             };
             let dense = tail.dense_bias[unit] + sparse.iter().enumerate().map(from).sum::<f32>();
             dense.max(0.0) * tail.output[unit] + sparse[unit] * tail.shortcut[unit]
@@ -136,11 +138,13 @@ mod tests {
         let mut evaluators: Vec<_> =
             Cpu::available().into_iter().map(|cpu| Evaluator::new(network, cpu)).collect();
         evaluators.iter_mut().for_each(|evaluator| evaluator.reset(&start));
-        let (mut path, mut played) = (vec![start], Vec::new());
+        let mut path = vec![start];
+        let mut played = Vec::new();
         for _ in 0..2000 {
             let position = path.last().unwrap().clone();
             if rng.u8(0..3) == 0 {
-                let outputs: Vec<_> = evaluators.iter_mut().map(|each| each.network_units(&position)).collect();
+                let outputs: Vec<_> =
+                    evaluators.iter_mut().map(|each| each.network_units(&position)).collect();
                 assert!(outputs.iter().all(|&output| output == outputs[0]), "{position}");
                 assert!((outputs[0] as f32 - plain_output(weights, &position)).abs() < 1.5, "{position}");
             }

@@ -67,7 +67,8 @@ pub fn read(text: &str, variant: Variant, number: usize) -> Result<Pasted, Paste
     #[cfg(feature = "links")]
     if let Some(link) = lichess::read_url(text) {
         let link = link.map_err(PasteError::Link)?;
-        let mut game = Game::new(read_fen(&link.fen, if link.is_chess960 { Variant::Chess960 } else { variant })?);
+        let mut game =
+            Game::new(read_fen(&link.fen, if link.is_chess960 { Variant::Chess960 } else { variant })?);
         moves::play_words(&mut game, move_words(&link.moves).take(link.ply.unwrap_or(usize::MAX)))?;
         return Ok(Pasted::from(&game));
     }
@@ -79,7 +80,9 @@ pub fn read(text: &str, variant: Variant, number: usize) -> Result<Pasted, Paste
         Err(as_fen) if move_words(text).any(|word| word.contains('/')) || text.trim().is_empty() => {
             Err(as_fen.into())
         }
-        Err(as_fen) => read_pgn(text.as_bytes(), number).map_err(|as_pgn| PasteError::Neither(as_fen, as_pgn)),
+        Err(as_fen) => {
+            read_pgn(text.as_bytes(), number).map_err(|as_pgn| PasteError::Neither(as_fen, as_pgn))
+        }
     }
 }
 
@@ -109,7 +112,9 @@ pub fn read_pgn(bytes: impl Read, number: usize) -> Result<Pasted, PgnError> {
         count += 1;
         match entry {
             _ if count != number => {}
-            Entry::Game(record) => return Ok(Pasted { record, is_pgn: true, has_more: games.next().is_some() }),
+            Entry::Game(record) => {
+                return Ok(Pasted { record, is_pgn: true, has_more: games.next().is_some() });
+            }
             Entry::Faulty(game) => return Err(PgnError::Faulty(game)),
             _ => {}
         }
@@ -145,10 +150,14 @@ mod tests {
     fn each_form_is_told_from_the_others_and_its_faults_are_named() {
         let read = |text| read(text, Variant::Standard, 1);
         let after = "rnbqkbnr/pppp1ppp/8/4p3/4P3/5N2/PPPP1PPP/RNBQKB1R b KQkq - 1 2";
-        for text in [after, "e4 e5 Nf3", "e4 e5 Nf3 1/2-1/2", "1.e4 e5 2.Nf3", "[Event \"?\"]\n\n1. e4 e5 2. Nf3 *"] {
+        for text in
+            [after, "e4 e5 Nf3", "e4 e5 Nf3 1/2-1/2", "1.e4 e5 2.Nf3", "[Event \"?\"]\n\n1. e4 e5 2. Nf3 *"]
+        {
             assert_eq!(read(text).unwrap().game(None).unwrap().position().to_string(), after, "{text}");
         }
-        for (text, cause) in [("8/8 w", "bad FEN"), ("1. e4 e4", "bad PGN"), ("e4 e4", "neither"), ("", "bad FEN")] {
+        for (text, cause) in
+            [("8/8 w", "bad FEN"), ("1. e4 e4", "bad PGN"), ("e4 e4", "neither"), ("", "bad FEN")]
+        {
             assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
         }
     }

@@ -13,7 +13,10 @@ pub fn move_words(list: &str) -> impl Iterator<Item = &str> {
     words.filter(|word| !matches!(*word, "" | "e.p." | "*" | "1-0" | "0-1" | "1/2-1/2"))
 }
 
-pub(super) fn play_words<'a>(game: &mut Game, words: impl Iterator<Item = &'a str>) -> Result<(), PasteError> {
+pub(super) fn play_words<'a>(
+    game: &mut Game,
+    words: impl Iterator<Item = &'a str>,
+) -> Result<(), PasteError> {
     for word in words {
         let position = game.position();
         let mv = position.parse_move(word).map_err(|cause| PasteError::Move {

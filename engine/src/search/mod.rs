@@ -13,10 +13,10 @@ mod threads;
 mod tree;
 mod watch;
 
-pub(crate) use order::exchange;
-pub use report::{Line, Progress, Report};
 pub(crate) use options::SearchOptions;
 pub use options::{Clock, Limits, Signals};
+pub(crate) use order::exchange;
+pub use report::{Line, Progress, Report};
 pub use strength::Strength;
 pub(crate) use threads::Pool;
 pub(crate) use tree::Worker;

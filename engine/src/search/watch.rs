@@ -47,7 +47,8 @@ pub(crate) struct Watch<'a> {
 
 impl<'a> Watch<'a> {
     pub(crate) fn new(meter: &'a Meter, is_main: bool) -> Self {
-        let (is_on_first_iteration, has_thought_enough) = (true, false);
+        let is_on_first_iteration = true;
+        let has_thought_enough = false;
         Self {
             meter,
             is_main,
@@ -68,7 +69,8 @@ impl<'a> Watch<'a> {
     #[inline(never)]
     fn poll(&mut self) -> Searched<()> {
         platform::let_host_run();
-        let (meter, total_nodes) = (self.meter, self.publish_nodes());
+        let meter = self.meter;
+        let total_nodes = self.publish_nodes();
         let nodes_left = meter.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(total_nodes));
         self.next_poll = self.nodes + nodes_left.clamp(1, NODES_BETWEEN_POLLS);
         let must_stop = if !self.is_main {

@@ -20,7 +20,8 @@ pub(super) enum Explanation {
 pub(super) fn explain(judgement: &Judgement) -> Option<Explanation> {
     let Judgement { position, allowed, missed, refutation, best_line, .. } = judgement;
     let played = judgement.played.filter(|_| judgement.mark.is_some() || judgement.missed_mate.is_some())?;
-    let (after, us) = (position.play_unchecked(played), judgement.mover());
+    let after = position.play_unchecked(played);
+    let us = judgement.mover();
     let allows_material = || {
         let booty =
             booty(position, &[&[played], &allowed.moves[..]].concat(), !us).filter(|_| allowed.gain > 0)?;
@@ -97,7 +98,8 @@ fn allowing(tactic: &Tactic) -> String {
 }
 
 fn device(tactic: &Tactic) -> String {
-    let (name, targets) = (tactic.motif.name(), targets(tactic));
+    let name = tactic.motif.name();
+    let targets = targets(tactic);
     match tactic.motif {
         Motif::HangingPiece => format!("that {targets} is unprotected"),
         Motif::TrappedPiece => format!("the trapping of {targets}"),
@@ -110,7 +112,9 @@ fn device(tactic: &Tactic) -> String {
 
 /// What the moves bring `winner`, such as "wins a rook for a bishop", if they bring anything.
 fn booty(start: &Position, moves: &[Move], winner: Color) -> Option<String> {
-    let (mut position, mut taken, mut promotes) = (start.clone(), [0i32; 6], false);
+    let mut position = start.clone();
+    let mut taken = [0i32; 6];
+    let mut promotes = false;
     for &mv in moves {
         let is_ours = position.side_to_move() == winner;
         position.captured_by(mv).into_iter().for_each(|role| taken[role] += if is_ours { 1 } else { -1 });
@@ -118,7 +122,8 @@ fn booty(start: &Position, moves: &[Move], winner: Color) -> Option<String> {
         position = position.play_unchecked(mv);
     }
     if taken[Role::Knight] == -taken[Role::Bishop] {
-        (taken[Role::Knight], taken[Role::Bishop]) = (0, 0);
+        taken[Role::Knight] = 0;
+        taken[Role::Bishop] = 0;
     }
     let [won, given] = [1, -1].map(|sign| {
         let count = |role: Role| match sign * taken[role] {

@@ -12,8 +12,9 @@ impl Solution {
 }
 
 fn verdict(game: &Game, solution: &Solution) -> String {
-    let (us, keys, refuted) =
-        (game.position().side_to_move(), names(game.position(), &solution.keys), solution.refuted);
+    let us = game.position().side_to_move();
+    let keys = names(game.position(), &solution.keys);
+    let refuted = solution.refuted;
     let listed = format!("{}: {}", if keys.len() == 1 { "Key move" } else { "Key moves" }, keys.join(", "));
     match (solution.mate, solution.is_complete) {
         _ if game.ending().is_some() => text::standing(game),

@@ -70,8 +70,7 @@ impl ProfileTable {
         };
         let tactics = |(verb, counts)| {
             let frequent = most_frequent(counts).take(MOTIFS_SHOWN);
-            let list: Vec<_> =
-                frequent.map(|(motif, count)| format!("{} ({count})", motif.name())).collect();
+            let list: Vec<_> = frequent.map(|(motif, count)| format!("{} ({count})", motif.name())).collect();
             (!list.is_empty()).then(|| format!("{verb} most: {}.", list.join(", ")))
         };
         Self {

@@ -18,8 +18,11 @@ impl Review {
         }
         lines.extend(self.ruling_in_words());
         for color in Color::ALL {
-            let marks = Mark::ALL.map(|mark| format!("{} {}", mark.plural(), self.count(color, mark))).join(", ");
-            lines.extend(self.accuracy(color).map(|accuracy| format!("{color}  accuracy {accuracy:.1}%, {marks}")));
+            let marks =
+                Mark::ALL.map(|mark| format!("{} {}", mark.plural(), self.count(color, mark))).join(", ");
+            lines.extend(
+                self.accuracy(color).map(|accuracy| format!("{color}  accuracy {accuracy:.1}%, {marks}")),
+            );
         }
         lines.join("\n") + "\n"
     }

@@ -6,7 +6,8 @@ use crate::{Line, Score, Status, Wdl};
 /// Each move in SAN, with the position in which it is played.
 fn walk(start: &Position, moves: &[Move]) -> impl Iterator<Item = (Position, String)> {
     moves.iter().scan(start.clone(), |position, &mv| {
-        let (san, next) = (position.to_san(mv)?, position.play_unchecked(mv));
+        let san = position.to_san(mv)?;
+        let next = position.play_unchecked(mv);
         Some((std::mem::replace(position, next), san))
     })
 }
@@ -67,7 +68,9 @@ impl Status {
     pub fn describe(&self) -> String {
         let evidence = self.winner_by_forfeit.map(|winner| match &self.mating_line {
             Some(moves) => format!(" {winner} could still mate: {}", numbered(self.game.position(), moves)),
-            None => format!(" No line was found in which {winner} mates, but nor was it proved that there is none."),
+            None => format!(
+                " No line was found in which {winner} mates, but nor was it proved that there is none."
+            ),
         });
         standing_in_full(&self.ruled) + &evidence.unwrap_or_default()
     }
@@ -85,7 +88,8 @@ fn standing_in_full(game: &Game) -> String {
 /// How the game stands and why, in a sentence or two.
 pub fn standing(game: &Game) -> String {
     let position = game.position();
-    let (us, clock) = (position.side_to_move(), position.halfmove_clock());
+    let us = position.side_to_move();
+    let clock = position.halfmove_clock();
     let Some(ending) = game.ending() else {
         let mut text =
             format!("The game goes on: {us} to move{}.", if position.in_check() { ", in check" } else { "" });

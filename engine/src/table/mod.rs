@@ -117,7 +117,8 @@ impl TranspositionTable {
 
     #[inline(always)]
     pub(crate) fn store(&self, key: u64, ply: usize, entry: &Entry) {
-        let (cluster, new) = (self.cluster(key), Packed::new(entry, ply, self.age()));
+        let cluster = self.cluster(key);
+        let new = Packed::new(entry, ply, self.age());
         let Some((slot, old)) = cluster.find(key) else {
             return cluster.write(self.least_valuable(cluster), key, new);
         };

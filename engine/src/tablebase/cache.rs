@@ -43,8 +43,10 @@ impl Filesystem for CachedFiles {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
-        let (file, size) = (self.disk.open(path)?, self.regular_file_size(path)?);
-        let (number, slots) = (self.opened.fetch_add(1, Relaxed), self.slots.clone());
+        let file = self.disk.open(path)?;
+        let size = self.regular_file_size(path)?;
+        let number = self.opened.fetch_add(1, Relaxed);
+        let slots = self.slots.clone();
         Ok(Box::new(CachedFile { file, size, number, slots }))
     }
 }
@@ -59,7 +61,8 @@ struct CachedFile {
 impl RandomAccessFile for CachedFile {
     /// Reads no further than the end of a page.
     fn read_at(&self, buffer: &mut [u8], offset: u64, hint: ReadHint) -> io::Result<usize> {
-        let (page, skipped) = (offset / PAGE_BYTES as u64, offset % PAGE_BYTES as u64);
+        let page = offset / PAGE_BYTES as u64;
+        let skipped = offset % PAGE_BYTES as u64;
         let index = (self.number.wrapping_mul(0x9e37_79b9) ^ page) as usize % SLOTS;
         let mut slot = self.slots[index].lock().unwrap_or_else(PoisonError::into_inner);
         if slot.holds != Some((self.number, page)) {
@@ -79,11 +82,13 @@ mod tests {
 
     #[test]
     fn reads_match_the_files_and_truncation_is_an_error() {
-        let (folder, files) = (tempfile::tempdir().unwrap(), CachedFiles::new());
+        let folder = tempfile::tempdir().unwrap();
+        let files = CachedFiles::new();
         let mut rng = fastrand::Rng::with_seed(1);
         let size = SLOTS * PAGE_BYTES + 777;
         let tables = ["a", "b"].map(|name| {
-            let (path, mut bytes) = (folder.path().join(name), vec![0; size]);
+            let path = folder.path().join(name);
+            let mut bytes = vec![0; size];
             rng.fill(&mut bytes);
             std::fs::write(&path, &bytes).unwrap();
             (files.open(&path).unwrap(), bytes)

@@ -95,7 +95,9 @@ impl Tablebases {
     /// Replaces the tables with those in a list of folders, separated as in `PATH`. Returns their number, and what
     /// could not be used.
     pub fn open(&mut self, folders: &str) -> (usize, Vec<TablebaseError>) {
-        let (mut prober, mut count, mut problems) = (Prober::default(), 0, Vec::new());
+        let mut prober = Prober::default();
+        let mut count = 0;
+        let mut problems = Vec::new();
         for folder in split_folders(folders) {
             let entries = match folder.read_dir() {
                 Ok(entries) => entries,
@@ -129,7 +131,8 @@ impl Tablebases {
 
     fn prober_for(&self, position: &Position, depth: i32) -> Option<&Prober> {
         let prober = self.prober.as_deref()?;
-        let (pieces, limit) = (position.occupied().count(), self.piece_limit.min(prober.max_pieces()));
+        let pieces = position.occupied().count();
+        let limit = self.piece_limit.min(prober.max_pieces());
         let is_covered = pieces < limit || (pieces == limit && depth >= self.probe_depth);
         (is_covered && position.castling_rooks().is_empty()).then_some(prober)
     }
@@ -151,7 +154,12 @@ impl Tablebases {
     }
 
     /// `None` if a table is missing.
-    pub(crate) fn rank_root_move(&self, position: &Position, repetitions: &RepetitionStack, mv: Move) -> Option<Rank> {
+    pub(crate) fn rank_root_move(
+        &self,
+        position: &Position,
+        repetitions: &RepetitionStack,
+        mv: Move,
+    ) -> Option<Rank> {
         let distance = self.distance_of_move(position, repetitions, mv)?;
         let plies_left = if self.obeys_fifty_move_rule {
             draws::plies_left(position).max(1)
@@ -170,8 +178,14 @@ impl Tablebases {
     }
 
     /// The same from the result tables alone, which take the halfmove clock to be zero.
-    pub(crate) fn rank_by_result(&self, position: &Position, repetitions: &RepetitionStack, mv: Move) -> Option<Rank> {
-        let (prober, child) = (self.prober_for(position, i32::MAX)?, position.play_unchecked(mv));
+    pub(crate) fn rank_by_result(
+        &self,
+        position: &Position,
+        repetitions: &RepetitionStack,
+        mv: Move,
+    ) -> Option<Rank> {
+        let prober = self.prober_for(position, i32::MAX)?;
+        let child = position.play_unchecked(mv);
         let is_claimed = self.is_claimed(repetitions, &child) && !child.is_checkmate();
         let distance = if is_claimed { 0 } else { -prober.distance_on_arrival(&child)? };
         let outcome = self.result(distance, draws::MOST_PLIES_LEFT as i32);
@@ -187,7 +201,8 @@ impl Tablebases {
     /// Plies, counting this move, until the capture, pawn move or mate that keeps its result: positive for a
     /// win, negative for a loss, zero for a draw.
     fn distance_of_move(&self, position: &Position, repetitions: &RepetitionStack, mv: Move) -> Option<i32> {
-        let (prober, child) = (self.prober_for(position, i32::MAX)?, position.play_unchecked(mv));
+        let prober = self.prober_for(position, i32::MAX)?;
+        let child = position.play_unchecked(mv);
         Some(if child.is_checkmate() {
             1
         } else if child.halfmove_clock() == 0 {
@@ -238,7 +253,8 @@ mod tests {
             let mut draws = 0;
             // Every placement of king and pawn against king, and some with one more piece.
             for index in 0..1 << 19 {
-                let (mut setup, attacker) = (Setup::default(), Color::ALL[rng.usize(..2)]);
+                let mut setup = Setup::default();
+                let attacker = Color::ALL[rng.usize(..2)];
                 let square = |shift: usize| Square::ALL[index >> shift & 63].relative_to(attacker);
                 setup.board[rng.choice(Square::ALL).unwrap()] = extra.map(|role| Piece::new(attacker, role));
                 for (shift, color, role) in

@@ -136,7 +136,8 @@ pub(super) fn parse_number(word: &str) -> Option<i64> {
 
 impl Go {
     fn parse(arguments: &str) -> Self {
-        let (mut go, mut lists_moves) = (Self::default(), false);
+        let mut go = Self::default();
+        let mut lists_moves = false;
         let mut words = arguments.split_whitespace().peekable();
         while let Some(word) = words.next() {
             if let Some(slot) = go.number_named(word) {
@@ -217,7 +218,8 @@ fn read_start(words: &str, variant: Variant) -> Result<Position, String> {
     const FEN_FIELDS: usize = 6;
     let words: Vec<_> = words.split_whitespace().collect();
     let keyword = words.iter().position(|&word| matches!(word, "startpos" | "fen")).ok_or(USAGE)?;
-    let (before, after) = (&words[..keyword], &words[keyword + 1..]);
+    let before = &words[..keyword];
+    let after = &words[keyword + 1..];
     let read_fen = |fields: &[&str]| Position::from_fen(&fields.join(" "), variant);
     let (start, unknown) = match (words[keyword], read_fen(after)) {
         ("startpos", _) => (Ok(Position::start()), after),

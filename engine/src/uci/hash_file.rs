@@ -15,7 +15,8 @@ pub(super) struct HashFile {
 impl HashFile {
     pub(super) fn set_path(&mut self, path: Option<PathBuf>) {
         if path != self.path {
-            (self.path, self.session) = (path, None);
+            self.path = path;
+            self.session = None;
         }
     }
 
@@ -34,7 +35,13 @@ impl HashFile {
         Ok(())
     }
 
-    pub(super) fn search(&mut self, engine: &mut Engine, out: &Output, game: &Game, request: Request) -> Report {
+    pub(super) fn search(
+        &mut self,
+        engine: &mut Engine,
+        out: &Output,
+        game: &Game,
+        request: Request,
+    ) -> Report {
         let report = engine.search(game, request.session(self.session.as_mut()));
         self.write().unwrap_or_else(|error| out.error(error));
         report

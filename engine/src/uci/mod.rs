@@ -44,8 +44,10 @@ const QUIT_GRACE: Duration = Duration::from_millis(700);
 /// As for [`Engine::new`].
 pub fn connect(output: impl Fn(&str) + Send + Sync + 'static) -> Result<(Inbox, Runner), SettingError> {
     let output = Output::new(output);
-    let shared =
-        Arc::new(SharedScheduler { scheduler: Mutex::new(Scheduler::new(output.clone())), changed: Condvar::new() });
+    let shared = Arc::new(SharedScheduler {
+        scheduler: Mutex::new(Scheduler::new(output.clone())),
+        changed: Condvar::new(),
+    });
     Ok((
         Inbox { shared: shared.clone(), output: output.clone() },
         Runner { shared, state: State::new(Engine::new()?, output) },

@@ -90,7 +90,8 @@ impl Printer {
 
     fn lines(self, out: &Output, report: &Report) {
         let Report { depth, nodes, table_per_mille, tablebase_hits, .. } = *report;
-        let (speed, time) = (report.nodes_per_second(), report.elapsed.as_millis());
+        let speed = report.nodes_per_second();
+        let time = report.elapsed.as_millis();
         let send = |rank: usize, selective_depth: usize, score: &str, moves: &[Move]| {
             let moves: Vec<_> = moves.iter().map(|mv| mv.to_uci(self.variant)).collect();
             out.send(format_args!(

@@ -138,7 +138,8 @@ impl Scheduler {
         if self.running.is_none()
             && let Some((ticket, order)) = self.queue.pop_front()
         {
-            (self.running, self.handed_over) = (Some(ticket), Some(order));
+            self.running = Some(ticket);
+            self.handed_over = Some(order);
             self.answer_waiting_pings();
         }
     }

@@ -42,7 +42,8 @@ const fn aligned_pairs(edge_to_edge: bool) -> [[Bitboard; 64]; 64] {
     let mut table = [[Bitboard::EMPTY; 64]; 64];
     let mut case = 0;
     while case < 64 * 8 {
-        let (from, direction) = (case / 8, case % 8);
+        let from = case / 8;
+        let direction = case % 8;
         let outward = RAYS[from][direction];
         let mut targets = outward;
         while targets != 0 {

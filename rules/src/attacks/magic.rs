@@ -28,7 +28,8 @@ const DIAGONALS: &[usize] = &[1, 3];
 
 static BISHOP: [Magic; 64] = {
     let mut magics = [Magic { mask: 0, multiplier: 0, shift: 0, offset: 0 }; 64];
-    let (mut square, mut offset) = (0, 2 * LINE_ENTRIES);
+    let mut square = 0;
+    let mut offset = 2 * LINE_ENTRIES;
     while square < 64 {
         let mask = reach(square, DIAGONALS, 0) & 0x007e_7e7e_7e7e_7e00;
         let multiplier = multipliers::BISHOP[square];
@@ -43,7 +44,8 @@ static ATTACKS: [u64; TABLE_SIZE] = {
     let mut table = [0; TABLE_SIZE];
     let mut square = 0;
     while square < 64 {
-        let (file, rank) = (square % 8, square / 8);
+        let file = square % 8;
+        let rank = square / 8;
         fill(&mut table, &Magic::on_first_rank(file), file, RANK);
         fill(&mut table, &Magic::on_a_file(rank), 8 * rank, FILE);
         fill(&mut table, &BISHOP[square], square, DIAGONALS);
@@ -81,9 +83,11 @@ impl Magic {
 /// What a slider attacks both ways along some lines.
 const fn reach(square: usize, lines: &[usize], blockers: u64) -> u64 {
     let [line, others @ ..] = lines else { return 0 };
-    let (up, down) = (RAYS[square][*line], RAYS[square][*line + 4]);
+    let up = RAYS[square][*line];
+    let down = RAYS[square][*line + 4];
     // An upward ray ends at its lowest blocker, a downward one at its highest.
-    let (above, below) = (up & blockers | 1 << 63, down & blockers | 1);
+    let above = up & blockers | 1 << 63;
+    let below = down & blockers | 1;
     up & (above ^ (above - 1)) | down & !0 << below.ilog2() | reach(square, others, blockers)
 }
 
@@ -101,7 +105,8 @@ const fn fill(table: &mut [u64; TABLE_SIZE], magic: &Magic, square: usize, lines
 /// The squares that a rook attacks, up to and including the first occupied one on each ray.
 #[inline(always)]
 pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
-    let (file, rank) = (square.file().index(), square.rank().index());
+    let file = square.file().index();
+    let rank = square.rank().index();
     let along_rank = ATTACKS[Magic::on_first_rank(file).index(occupied.0 >> (8 * rank))];
     let along_file = ATTACKS[Magic::on_a_file(rank).index(occupied.0 >> file)];
     Bitboard(along_rank << (8 * rank) | along_file << file)

@@ -58,7 +58,8 @@ pub(super) fn explore(root: &Position, winners: &[Color], budget: usize) -> Live
     // Captures and pawn moves are followed at once, since they lead out of a live position soonest.
     // The rest goes breadth first, which keeps few positions waiting.
     let mut waiting = VecDeque::from([Waiting { parent: Rc::new(root.clone()), mv: None }]);
-    let (mut spent, mut moves) = (0, MoveList::new());
+    let mut spent = 0;
+    let mut moves = MoveList::new();
     while let Some(position) = waiting.pop_front().map(Waiting::position) {
         position.generate(MoveSet::All, &mut moves);
         if moves.is_empty() && position.in_check() && winners.contains(&!position.side_to_move()) {

@@ -15,7 +15,10 @@ const PLIES_PER_TRY: usize = 120;
 
 /// Plays seeded random games from `root`, looking at every move along the way for one that mates.
 pub(super) fn stumble_on(root: &Position, budget: usize) -> bool {
-    let (mut position, mut plies, mut spent, mut dice) = (root.clone(), 0, 0, root.key() | 1);
+    let mut position = root.clone();
+    let mut plies = 0;
+    let mut spent = 0;
+    let mut dice = root.key() | 1;
     while spent < budget {
         let moves = position.legal_moves();
         if moves.iter().any(|&mv| position.play_unchecked(mv).is_checkmate()) {
@@ -48,10 +51,12 @@ pub(super) fn steer_towards(root: &Position, winner: Color, budget: usize) -> Op
     }
     // Each expanded position, with the step that led to it.
     let mut expanded: Vec<(Position, Option<usize>)> = vec![(root.clone(), None)];
-    let (mut steps, mut waiting, mut seen) =
-        (Vec::<Step>::new(), BinaryHeap::new(), HashSet::from([root.key()]));
+    let mut steps = Vec::<Step>::new();
+    let mut waiting = BinaryHeap::new();
+    let mut seen = HashSet::from([root.key()]);
     while steps.len() < budget.min(MOST_STEPS) {
-        let (parent, (position, via)) = (expanded.len() - 1, expanded.last()?);
+        let parent = expanded.len() - 1;
+        let (position, via) = expanded.last()?;
         let plies = via.map_or(0, |via| steps[via].plies) + 1;
         for mv in position.legal_moves() {
             let child = position.play_unchecked(mv);
@@ -78,8 +83,9 @@ pub(super) fn steer_towards(root: &Position, winner: Color, budget: usize) -> Op
 
 /// A rough guess: the loser's king belongs in a corner, with the winner's pieces around it.
 fn distance_from_mate(position: &Position, winner: Color) -> u32 {
-    let (king, ours, pawns) =
-        (position.king(!winner), position.by_color(winner), position.by_role(Role::Pawn));
+    let king = position.king(!winner);
+    let ours = position.by_color(winner);
+    let pawns = position.by_role(Role::Pawn);
     let away = |pieces: Bitboard| pieces.into_iter().map(|square| u32::from(square.distance(king)));
     // Among many pieces, the quickest way is for the king to walk into the other camp.
     if (ours & !pawns).count() > 3 && position.by_color(!winner).count() > 4 {
@@ -92,8 +98,8 @@ fn distance_from_mate(position: &Position, winner: Color) -> u32 {
             .map(|pawn| 7 - pawn.relative_to(color).rank() as u32);
         steps.min().map_or(0, |steps| 4 + 2 * steps)
     };
-    let (bishops, has_heavy) =
-        (position.pieces(winner, Role::Bishop), (ours & position.straight_sliders()).any());
+    let bishops = position.pieces(winner, Role::Bishop);
+    let has_heavy = (ours & position.straight_sliders()).any();
     let suits_bishops = |corner: &Square| {
         let colour = if Bitboard::DARK.contains(*corner) { Bitboard::DARK } else { !Bitboard::DARK };
         has_heavy || bishops.is_empty() || (bishops & colour).any()

@@ -72,7 +72,9 @@ pub fn find_mate(position: &Position, color: Color, budget: usize) -> Option<Vec
 /// of a piece that cannot come between.
 fn lacks_material(position: &Position, color: Color) -> bool {
     let army = |color| position.by_color(color) & !position.by_role(Role::King);
-    let (ours, theirs, knights) = (army(color), army(!color), position.by_role(Role::Knight));
+    let ours = army(color);
+    let theirs = army(!color);
+    let knights = position.by_role(Role::Knight);
     let is_within = |pieces: Bitboard, set: Bitboard| (pieces & !set).is_empty();
     let only_bishops_on = |squares: Bitboard| {
         let bishops = position.by_role(Role::Bishop) & squares;

@@ -41,11 +41,13 @@ impl Reach {
             let takeable = reach.takeable()?;
             let movers: Bitboard =
                 reach.units.iter().filter(|unit| unit.squares.several()).map(|unit| unit.home).collect();
-            let (walls, pawns) = (reach.walls & !takeable & !movers, lasting_pawns & !takeable);
+            let walls = reach.walls & !takeable & !movers;
+            let pawns = lasting_pawns & !takeable;
             if (walls, pawns) == (reach.walls, lasting_pawns) {
                 return Some(reach);
             }
-            (reach.walls, lasting_pawns) = (walls, pawns);
+            reach.walls = walls;
+            lasting_pawns = pawns;
         }
     }
 
@@ -61,7 +63,8 @@ impl Reach {
 
     /// Lets every piece go as far as the walls allow.
     fn spread(&mut self, position: &Position, lasting_pawns: Bitboard) -> Option<()> {
-        let (walls, guarded) = (self.walls, Color::ALL.map(|color| self.guarded_by(color)));
+        let walls = self.walls;
+        let guarded = Color::ALL.map(|color| self.guarded_by(color));
         for unit in &mut self.units {
             let color = unit.piece.color();
             match unit.piece.role() {
@@ -87,8 +90,9 @@ impl Reach {
     fn takeable(&self) -> Option<Bitboard> {
         let mut takeable = Bitboard::EMPTY;
         for color in Color::ALL {
-            let (guarded, mut by_pawns, mut by_pieces) =
-                (self.guarded_by(color), Bitboard::EMPTY, Bitboard::EMPTY);
+            let guarded = self.guarded_by(color);
+            let mut by_pawns = Bitboard::EMPTY;
+            let mut by_pieces = Bitboard::EMPTY;
             for enemy in self.side(!color) {
                 match enemy.piece.role() {
                     Role::Pawn => by_pawns |= enemy.attacks,

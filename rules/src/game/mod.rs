@@ -44,7 +44,8 @@ impl Default for Game {
 impl Game {
     /// A game that begins at `start`.
     pub fn new(start: Position) -> Self {
-        let (position, keys) = (start.clone(), vec![start.key()]);
+        let position = start.clone();
+        let keys = vec![start.key()];
         Self {
             start,
             position,

@@ -2,8 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::{FenError, excerpt};
 use super::fields::{self, is_common_opcode, starts_operation};
+use super::{FenError, excerpt};
 use crate::{Position, Variant};
 
 /// A position with its EPD operations.
@@ -61,8 +61,9 @@ impl Epd {
 
 /// Splits at semicolons, and where one is evidently missing.
 fn split_operations(text: &str) -> Vec<(String, Vec<String>)> {
-    let (mut operations, mut is_open, mut follows_quote) =
-        (Vec::<(String, Vec<String>)>::new(), false, false);
+    let mut operations = Vec::<(String, Vec<String>)>::new();
+    let mut is_open = false;
+    let mut follows_quote = false;
     let mut rest = text.trim_start();
     while let Some((word, is_quoted)) = next_word(&mut rest) {
         rest = rest.trim_start();
@@ -97,7 +98,8 @@ fn next_word(rest: &mut &str) -> Option<(String, bool)> {
         (word, *rest) = rest.split_at(end);
         return (end > 0).then(|| (word.to_owned(), false));
     };
-    let (mut word, mut chars) = (String::new(), quoted.chars());
+    let mut word = String::new();
+    let mut chars = quoted.chars();
     while let Some(c) = chars.next().filter(|&c| c != '"') {
         let is_escape = c == '\\' && chars.as_str().starts_with(['"', '\\']);
         word.extend(if is_escape { chars.next() } else { Some(c) });
@@ -131,7 +133,8 @@ impl fmt::Display for Epd {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let fen = self.position.to_string();
         f.write_str(&fen.split(' ').take(4).collect::<Vec<_>>().join(" "))?;
-        let (clock, number) = (self.position.halfmove_clock(), self.position.fullmove_number());
+        let clock = self.position.halfmove_clock();
+        let number = self.position.fullmove_number();
         if (clock, number) != (0, 1) {
             write!(f, " hmvc {clock}; fmvn {number};")?;
         }

@@ -2,8 +2,8 @@
 
 use std::{fmt, str::FromStr};
 
-use super::castling::{self, Letters};
 use super::FenError;
+use super::castling::{self, Letters};
 use crate::{File, Piece, Position, Rank, Square, Variant};
 
 impl Position {

@@ -168,7 +168,8 @@ fn read_step(plain: &str) -> Option<Step> {
     if chars.next().is_some() || file == Some(None) || rank == Some(None) {
         return None;
     }
-    let (file, rank) = (file.flatten(), rank.flatten());
+    let file = file.flatten();
+    let rank = rank.flatten();
     let role = role.or((file.is_none() || rank.is_none()).then_some(Role::Pawn));
     // A pawn move that names no file is a push.
     let file = file.or((role == Some(Role::Pawn)).then_some(to.file()));

@@ -77,7 +77,8 @@ impl Position {
     }
 
     fn why_out_of_reach(&self, piece: Piece, from: Square, step: &Step) -> Option<String> {
-        let (to, is_pawn) = (step.to, piece.role() == Role::Pawn);
+        let to = step.to;
+        let is_pawn = piece.role() == Role::Pawn;
         let blockers = attacks::between(from, to) & self.occupied();
         let promotes = is_pawn && Bitboard::BACK_RANKS.contains(to);
         Some(if !pattern(piece, from, Bitboard::EMPTY).contains(to) {

@@ -43,7 +43,8 @@ impl Position {
     }
 
     fn san_body(&self, mv: Move, role: Role) -> String {
-        let (from, is_capture) = (mv.from(), self.captured_by(mv).is_some());
+        let from = mv.from();
+        let is_capture = self.captured_by(mv).is_some();
         let mut text = String::new();
         if role == Role::Pawn {
             text.extend(is_capture.then_some(from.file().to_char()));

@@ -173,7 +173,8 @@ fn is_name_char(c: char) -> bool {
 impl Record {
     /// The record of a game, with its result, and with the tags that a start other than the standard one needs.
     pub fn from_game(game: &crate::Game, mut tags: Vec<Tag>) -> Self {
-        let (start, result) = (game.start().clone(), game.ending().map_or("*", crate::Ending::result));
+        let start = game.start().clone();
+        let result = game.ending().map_or("*", crate::Ending::result);
         tags.push(Tag::new("Result", result));
         if start.variant() == crate::Variant::Chess960 {
             tags.push(Tag::new("Variant", "Chess960"));

@@ -20,7 +20,8 @@ pub(super) fn parse(tokens: Vec<(usize, Token)>) -> Parsed<Record> {
         result: "*",
         warnings: Vec::new(),
     };
-    let (mut tag_lines, mut movetext) = (Vec::new(), Vec::new());
+    let mut tag_lines = Vec::new();
+    let mut movetext = Vec::new();
     for (line, token) in tokens {
         match token {
             Token::Tag(tag) => {
@@ -102,13 +103,15 @@ impl Parser {
     ) -> Parsed<(Variation, Numbering)> {
         let mut numbering = Numbering::default();
         let mut variation = Variation::default();
-        let (mut previous, mut position) = (start.clone(), start.clone());
+        let mut previous = start.clone();
+        let mut position = start.clone();
         while let Some((line, token)) = self.tokens.next() {
             let syntax = |problem| (line, Fault::Syntax(problem));
             let last = variation.nodes.last_mut();
             let mv = match token {
                 Token::Word(word) => {
-                    let (side, number) = (position.side_to_move(), position.fullmove_number());
+                    let side = position.side_to_move();
+                    let number = position.fullmove_number();
                     match position.parse_move(&word) {
                         Ok(mv) => Some(mv),
                         Err(_)

@@ -92,7 +92,8 @@ impl Writer<'_, '_> {
 
     fn variation(&mut self, variation: &Variation, start: &Position) -> fmt::Result {
         self.comments(&variation.comments)?;
-        let (mut position, mut needs_number) = (start.clone(), true);
+        let mut position = start.clone();
+        let mut needs_number = true;
         for node in &variation.nodes {
             let Some(next) = node.play(&position) else { break };
             let number = match position.side_to_move() {
@@ -133,9 +134,11 @@ fn fill_lines<'a>(words: impl Iterator<Item = &'a str>) -> Vec<String> {
 /// Splits a line of a comment at its spaces, but not beside a brace, inside a command like `[%clk 0:05:00]`, or
 /// before a `%`, which at the start of a line is PGN's escape.
 fn unbreakable_pieces(line: &str) -> Vec<&str> {
-    let (mut pieces, mut start) = (Vec::new(), 0);
+    let mut pieces = Vec::new();
+    let mut start = 0;
     for (space, _) in line.match_indices(' ') {
-        let (piece, after) = (&line[start..space], &line[space + 1..]);
+        let piece = &line[start..space];
+        let after = &line[space + 1..];
         let is_in_command = piece.len() < LINE_WIDTH / 2
             && piece.rsplit_once("[%").is_some_and(|(_, rest)| !rest.contains(']'));
         if !(piece.is_empty() || piece == "{" || is_in_command || after.starts_with(['%', '}', ' '])) {

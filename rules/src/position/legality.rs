@@ -7,7 +7,9 @@ impl Position {
     /// Whether a move, however it was made up, is one of [`Self::legal_moves`].
     #[inline]
     pub fn is_legal(&self, mv: Move) -> bool {
-        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let us = self.side_to_move;
+        let from = mv.from();
+        let to = mv.to();
         let Some(piece) = self.board[from].filter(|piece| piece.color() == us) else { return false };
         if mv.is_castling() {
             let has_right = (self.castling_rooks & self.by_color[us]).contains(to);
@@ -41,7 +43,8 @@ impl Position {
     /// Where a pawn can push or capture, leaving aside en passant and the safety of its king.
     #[inline(always)]
     pub(crate) fn pawn_reach(&self, from: Square) -> Bitboard {
-        let (us, empty) = (self.side_to_move, !self.occupied());
+        let us = self.side_to_move;
+        let empty = !self.occupied();
         let single = from.bitboard().forward(us) & empty;
         let double = (single & Rank::Third.relative_to(us).bitboard()).forward(us) & empty;
         single | double | attacks::pawn(us, from) & self.by_color[!us]
@@ -82,7 +85,8 @@ impl Position {
     #[inline(always)]
     pub(super) fn guarded_squares(&self) -> Bitboard {
         let them = !self.side_to_move;
-        let (theirs, occupied) = (self.by_color[them], self.occupied() ^ self.king(!them));
+        let theirs = self.by_color[them];
+        let occupied = self.occupied() ^ self.king(!them);
         let mut guarded =
             attacks::pawns(them, self.pieces(them, Role::Pawn)) | attacks::king(self.king(them));
         for from in self.by_role[Role::Knight] & theirs {

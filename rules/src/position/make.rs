@@ -61,7 +61,9 @@ impl Position {
     #[doc(hidden)]
     #[inline(always)]
     pub fn apply(&mut self, mv: Move) {
-        let (us, from, to) = (self.side_to_move, mv.from(), mv.to());
+        let us = self.side_to_move;
+        let from = mv.from();
+        let to = mv.to();
         let piece = self.board[from].expect("a legal move starts from a piece");
         self.hand_over_turn();
         self.remove(piece, from);
@@ -144,13 +146,16 @@ impl Position {
     #[inline(always)]
     pub(super) fn find_checks_and_pins(&mut self) {
         let us = self.side_to_move;
-        let (king, theirs, occupied) = (self.king(us), self.by_color[!us], self.occupied());
+        let king = self.king(us);
+        let theirs = self.by_color[!us];
+        let occupied = self.occupied();
         let leapers = attacks::knight(king) & self.by_role[Role::Knight]
             | attacks::pawn(us, king) & self.by_role[Role::Pawn];
         let aligned = attacks::diagonals(king) & self.diagonal_sliders()
             | attacks::straights(king) & self.straight_sliders();
 
-        let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
+        let mut checkers = leapers & theirs;
+        let mut pinned = Bitboard::EMPTY;
         for slider in aligned & theirs {
             let blockers = attacks::between(king, slider) & occupied;
             checkers |= if blockers.is_empty() { slider.bitboard() } else { Bitboard::EMPTY };

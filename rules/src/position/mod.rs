@@ -225,7 +225,8 @@ impl Position {
         if (self.by_role[Role::Pawn] | self.straight_sliders()).any() {
             return false;
         }
-        let (knights, bishops) = (self.by_role[Role::Knight], self.by_role[Role::Bishop]);
+        let knights = self.by_role[Role::Knight];
+        let bishops = self.by_role[Role::Bishop];
         if knights.any() {
             return !(knights | bishops).several();
         }

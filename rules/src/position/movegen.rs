@@ -136,8 +136,11 @@ impl Position {
     #[inline(always)]
     fn send_pawn_moves(&self, set: MoveSet, answers: Bitboard, sink: &mut impl Sink) {
         let us = self.side_to_move;
-        let (king, pawns, empty) = (self.king(us), self.pieces(us, Role::Pawn), !self.occupied());
-        let (free, pinned) = (pawns & !self.pinned, pawns & self.pinned);
+        let king = self.king(us);
+        let pawns = self.pieces(us, Role::Pawn);
+        let empty = !self.occupied();
+        let free = pawns & !self.pinned;
+        let pinned = pawns & self.pinned;
         let up: usize = if us == Color::White { 8 } else { 64 - 8 };
 
         let pushed = (free | pinned & king.file().bitboard()).forward(us) & empty;
@@ -153,7 +156,8 @@ impl Position {
 
         // A pawn pinned on a diagonal that captures onto one of the king's diagonals has kept to its own.
         let diagonals = attacks::diagonals(king);
-        let (free, pinned) = (free.forward(us), (pinned & diagonals).forward(us));
+        let free = free.forward(us);
+        let pinned = (pinned & diagonals).forward(us);
         let victims = self.by_color[!us] & answers;
         let east = (free.east() | pinned.east() & diagonals) & victims;
         let west = (free.west() | pinned.west() & diagonals) & victims;
@@ -170,7 +174,8 @@ impl Position {
 
     #[inline(always)]
     fn send_piece_moves(&self, targets: Bitboard, sink: &mut impl Sink) {
-        let (ours, occupied) = (self.by_color[self.side_to_move], self.occupied());
+        let ours = self.by_color[self.side_to_move];
+        let occupied = self.occupied();
         let free = ours & !self.pinned;
         for from in self.by_role[Role::Knight] & free {
             sink.piece(from, attacks::knight(from) & targets);

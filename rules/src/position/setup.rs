@@ -147,7 +147,8 @@ impl Position {
         if let Some(square) = (self.by_role[Role::Pawn] & Bitboard::BACK_RANKS).first() {
             return Err(SetupError::PawnOnBackRank(square));
         }
-        let (us, their_king) = (self.side_to_move, self.king(!self.side_to_move));
+        let us = self.side_to_move;
+        let their_king = self.king(!self.side_to_move);
         if attacks::king(their_king).contains(self.king(us)) {
             return Err(SetupError::AdjacentKings);
         }
@@ -160,7 +161,8 @@ impl Position {
     /// Keeps, on each side of a king that is on its back rank, the outermost claimed rook.
     fn grant_castling_rights(&mut self, claimed: Bitboard) {
         for color in Color::ALL {
-            let (king, home) = (self.king(color), Rank::First.relative_to(color));
+            let king = self.king(color);
+            let home = Rank::First.relative_to(color);
             if king.rank() == home {
                 let rooks = claimed & home.bitboard() & self.pieces(color, Role::Rook);
                 let outermost =
@@ -188,7 +190,8 @@ fn chess960_array(number: u16) -> Option<[Role; 8]> {
     roles.insert(left_knight, Role::Knight);
     roles.insert(right_knight, Role::Knight);
     roles.insert(number / 16 % 6, Role::Queen);
-    let (light, dark) = (number % 4 * 2 + 1, number / 4 % 4 * 2);
+    let light = number % 4 * 2 + 1;
+    let dark = number / 4 % 4 * 2;
     roles.insert(light.min(dark), Role::Bishop);
     roles.insert(light.max(dark), Role::Bishop);
     roles.try_into().ok()

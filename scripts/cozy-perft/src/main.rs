@@ -24,7 +24,8 @@ fn perft(board: &Board, depth: u32) -> u64 {
 
 fn main() {
     let arguments: Vec<_> = std::env::args().collect();
-    let (depth, board) = (arguments[1].parse().expect("a depth"), arguments[2].parse().expect("a FEN"));
+    let depth = arguments[1].parse().expect("a depth");
+    let board = arguments[2].parse().expect("a FEN");
     let started = std::time::Instant::now();
     let leaves = perft(&board, depth);
     println!("Time: {:.4} s\nNodes searched: {leaves}", started.elapsed().as_secs_f64());

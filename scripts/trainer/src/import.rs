@@ -31,7 +31,9 @@ pub struct Options {
 pub fn run(options: &Options) -> Result<()> {
     std::fs::create_dir_all(&options.data)
         .with_context(|| format!("cannot create {}", options.data.display()))?;
-    let (mut samples, mut games, mut total) = (Vec::new(), 0, 0);
+    let mut samples = Vec::new();
+    let mut games = 0;
+    let mut total = 0;
     for_each_game(&options.games, |record| {
         let new = label(record, f32::from(options.result_share) / 100.0);
         games += u32::from(!new.is_empty());
@@ -78,7 +80,8 @@ fn label(record: &Record, result_share: f32) -> Vec<Sample> {
         "1/2-1/2" => [0.5, 0.5],
         _ => return Vec::new(),
     };
-    let (mut position, mut samples) = (record.start.clone(), Vec::new());
+    let mut position = record.start.clone();
+    let mut samples = Vec::new();
     for node in &record.line.nodes {
         let Some((mv, next)) = node.mv.zip(node.play(&position)) else { break };
         if let Some(output) = node.comments.iter().find_map(|comment| read_output(comment))

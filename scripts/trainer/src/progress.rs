@@ -22,7 +22,8 @@ impl Progress {
     pub fn note(&self, message: &str) {
         let bar = &self.0;
         if bar.is_hidden() {
-            let (done, total) = (bar.position(), bar.length().unwrap_or(0));
+            let done = bar.position();
+            let total = bar.length().unwrap_or(0);
             eprintln!("{done}/{total}, {:.0}/s, ETA {}: {message}", bar.per_sec(), HumanDuration(bar.eta()));
         } else {
             bar.set_message(message.to_owned());

@@ -90,7 +90,8 @@ fn hanging_piece<'a>(turn: &Turn<'a>) -> Found<'a> {
 }
 
 fn fork<'a>(turn: &Turn<'a>) -> Found<'a> {
-    let (after, at) = (turn.after, turn.mv.to());
+    let after = turn.after;
+    let at = turn.mv.to();
     let is_prey = |&square: &Square| {
         worth_at(after, square) > worth_at(after, at)
             || (!is_protected(after, square) && !reach(after, square).contains(at))
@@ -105,7 +106,8 @@ fn fork<'a>(turn: &Turn<'a>) -> Found<'a> {
 
 fn skewer<'a>(turn: &Turn<'a>) -> Found<'a> {
     let (flight, capture) = turn.sequel()?;
-    let (front, behind) = (flight.mv.from(), capture.mv.to());
+    let front = flight.mv.from();
+    let behind = capture.mv.to();
     let is_skewer = attacks::between(capture.mv.from(), behind).contains(front)
         && flight.mv.to() != behind
         && worth(flight.mover()?) > worth(capture.victim()?)
@@ -114,7 +116,8 @@ fn skewer<'a>(turn: &Turn<'a>) -> Found<'a> {
 }
 
 fn pin<'a>(turn: &Turn<'a>) -> Found<'a> {
-    let (after, us) = (turn.after, turn.play.us);
+    let after = turn.after;
+    let us = turn.play.us;
     let is_exploited = |&pinned: &Square| {
         let to_king = pinner(after, pinned, after.king(!us));
         let to_queen =
@@ -122,7 +125,8 @@ fn pin<'a>(turn: &Turn<'a>) -> Found<'a> {
                 pinner(after, pinned, queen).filter(|&slider| worth_at(after, slider) < worth(Role::Queen))
             });
         let Some(slider) = to_king.or(to_queen) else { return false };
-        let (line, theirs) = (attacks::line(slider, pinned), worth_at(after, pinned));
+        let line = attacks::line(slider, pinned);
+        let theirs = worth_at(after, pinned);
         let would_take = |ours: Square| worth_at(after, ours) > theirs || !is_protected(after, ours);
         let cannot_take = (reach(after, pinned) & after.by_color(us) & !line).into_iter().any(would_take);
         let is_cheaper = |attacker: Square| worth_at(after, attacker) < theirs;
@@ -148,7 +152,8 @@ fn discovered_attack<'a>(turn: &Turn<'a>) -> Found<'a> {
         return Some((after, after.king(after.side_to_move()).bitboard()));
     }
     let (reply, capture) = turn.sequel()?;
-    let (from, target) = (capture.mv.from(), capture.mv.to());
+    let from = capture.mv.from();
+    let target = capture.mv.to();
     let is_discovered = capture.victim().is_some()
         && attacks::between(from, target).contains(turn.mv.from())
         && from != turn.mv.to()
@@ -157,7 +162,8 @@ fn discovered_attack<'a>(turn: &Turn<'a>) -> Found<'a> {
 }
 
 fn trapped_piece<'a>(turn: &Turn<'a>) -> Found<'a> {
-    let ((reply, capture), after) = (turn.sequel()?, turn.after);
+    let (reply, capture) = turn.sequel()?;
+    let after = turn.after;
     let square = if reply.mv.to() == capture.mv.to() { reply.mv.from() } else { capture.mv.to() };
     let escapes = |mv: Move| {
         after.captured_by(mv).map_or(0, worth) >= worth_at(after, square)
@@ -172,7 +178,8 @@ fn trapped_piece<'a>(turn: &Turn<'a>) -> Found<'a> {
 }
 
 fn capturing_defender<'a>(turn: &Turn<'a>) -> Found<'a> {
-    let ((reply, next), defender) = (turn.sequel()?, turn.mv.to());
+    let (reply, next) = turn.sequel()?;
+    let defender = turn.mv.to();
     let target = next.mv.to();
     let falls = next.victim().is_some_and(|role| role != Role::Pawn) && !is_protected(next.before, target);
     let was_defended = turn.victim().is_some()
@@ -185,7 +192,8 @@ fn capturing_defender<'a>(turn: &Turn<'a>) -> Found<'a> {
 
 fn deflection<'a>(turn: &Turn<'a>) -> Found<'a> {
     let (reply, next) = turn.sequel()?;
-    let (guard, target) = (reply.mv.from(), next.mv.to());
+    let guard = reply.mv.from();
+    let target = next.mv.to();
     let is_forced = reply.mv.to() == turn.mv.to() || turn.after.in_check();
     let is_paid_for = turn.victim().map_or(0, worth) >= worth(turn.mover()?) && reply.mv.to() == turn.mv.to();
     let has_left =
@@ -196,7 +204,8 @@ fn deflection<'a>(turn: &Turn<'a>) -> Found<'a> {
 }
 
 fn attraction<'a>(turn: &Turn<'a>) -> Found<'a> {
-    let ((reply, next), square) = (turn.sequel()?, turn.mv.to());
+    let (reply, next) = turn.sequel()?;
+    let square = turn.mv.to();
     let is_attacked =
         reply.mv.to() == square && attackers(next.after, square, turn.play.us).contains(next.mv.to());
     let pays = match reply.mover()? {

@@ -7,9 +7,12 @@ use super::board::{attackers, role_at};
 
 pub(super) fn find(position: &Position) -> Option<Motif> {
     let checker = position.checkers().first().filter(|_| position.is_checkmate())?;
-    let (loser, role) = (position.side_to_move(), role_at(position, checker)?);
-    let (king, own) = (position.king(loser), position.by_color(loser));
-    let (around, is_heavy) = (attacks::king(king), position.straight_sliders().contains(checker));
+    let loser = position.side_to_move();
+    let role = role_at(position, checker)?;
+    let king = position.king(loser);
+    let own = position.by_color(loser);
+    let around = attacks::king(king);
+    let is_heavy = position.straight_sliders().contains(checker);
     let covering = |square: Square| position.attackers_to(square, position.occupied() ^ king) & !own;
     let covers = |role: Role, square: Square| covering(square) & position.by_role(role);
     let is_on_edge_file = matches!(king.file(), File::A | File::H);
@@ -20,10 +23,8 @@ pub(super) fn find(position: &Position) -> Option<Motif> {
         Role::Bishop => {
             let bishops = position.pieces(!loser, Role::Bishop);
             let used: Bitboard = ((around & !own) | king).into_iter().map(covering).collect();
-            let (west, east) = (
-                used.into_iter().any(|at| at.file() < king.file()),
-                used.into_iter().any(|at| at.file() > king.file()),
-            );
+            let west = used.into_iter().any(|at| at.file() < king.file());
+            let east = used.into_iter().any(|at| at.file() > king.file());
             (used.several() && (used & !bishops).is_empty()).then_some(if west && east {
                 Motif::BodenMate
             } else {
@@ -57,7 +58,8 @@ pub(super) fn find(position: &Position) -> Option<Motif> {
 
 fn is_behind_own_wall(position: &Position, checker: Square) -> bool {
     let loser = position.side_to_move();
-    let (king, home) = (position.king(loser), Rank::First.relative_to(loser));
+    let king = position.king(loser);
+    let home = Rank::First.relative_to(loser);
     let is_wall = |square: Square| {
         position.by_color(loser).contains(square) && attackers(position, square, !loser).is_empty()
     };

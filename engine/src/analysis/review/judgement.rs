@@ -75,8 +75,10 @@ impl Judgement {
         after: &Assessment,
         ends_in_a_draw: bool,
     ) -> Self {
-        let (position, loss) = (&before.position, before.loss(played, after));
-        let (mark, is_best) = (Mark::for_loss(loss), played == before.best_move());
+        let position = &before.position;
+        let loss = before.loss(played, after);
+        let mark = Mark::for_loss(loss);
+        let is_best = played == before.best_move();
         let missed_mate = missed_mate(before, after).filter(|_| played.is_some() && !is_best);
         let is_faulted = mark.is_some() || missed_mate.is_some();
         // Taking back what the move took, or taking the same by another move, is no combination.
@@ -136,13 +138,15 @@ fn combination(assessment: &Assessment, least: i32) -> Combination {
 
 /// By how much the best move leads the next, if that is known and the best one holds.
 fn lead_of_best(assessment: &Assessment) -> Option<f64> {
-    let (best, rival) = (&assessment.best, assessment.rivals.first()?);
+    let best = &assessment.best;
+    let rival = assessment.rivals.first()?;
     (chances(best.score) >= scale::HOLDING && Some(rival.moves[0]) != assessment.best_move())
         .then(|| lead(best.score, rival.score))
 }
 
 fn praise(assessment: &Assessment) -> Option<Praise> {
-    let (lead, mv) = (lead_of_best(assessment)?, assessment.best_move()?);
+    let lead = lead_of_best(assessment)?;
+    let mv = assessment.best_move()?;
     let after = assessment.position.play_unchecked(mv);
     let can_be_taken = after.legal_moves().iter().any(|reply| reply.to() == mv.to());
     let gives_up_material =

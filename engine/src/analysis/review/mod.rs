@@ -7,8 +7,8 @@ mod ruling;
 mod scale;
 mod survey;
 
-use tabiya_rules::pgn::Record;
 use tabiya_rules::Color;
+use tabiya_rules::pgn::Record;
 
 use super::request::Request;
 use crate::engine::Engine;
@@ -88,8 +88,10 @@ impl Engine {
             options.limits = Limits::nodes(Review::DEFAULT_NODES);
         }
         let total = record.line.nodes.len();
-        let survey = Survey::run(self, &record, options, |done| listener.tell(Progress::Reviewed { done, total }))?;
-        let (nodes, found) = (&record.line.nodes, &survey.assessments);
+        let survey =
+            Survey::run(self, &record, options, |done| listener.tell(Progress::Reviewed { done, total }))?;
+        let nodes = &record.line.nodes;
+        let found = &survey.assessments;
         let judge = |ply: usize| {
             let ends_in_a_draw = ply + 1 == nodes.len() && matches!(record.result, "1/2-1/2" | "*");
             Judgement::new(&found[ply], nodes[ply].mv, &found[ply + 1], ends_in_a_draw)

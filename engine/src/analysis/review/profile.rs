@@ -124,18 +124,19 @@ pub struct Profile {
 }
 
 impl Profile {
-/// The side whose name has all the words of `name`, in any order and case. Of two, the one with fewer other words.
-pub fn side_of(record: &Record, name: &str) -> Option<Color> {
-    let words = |name: &str| -> Vec<String> {
-        name.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
-    };
-    let wanted = words(name);
-    let length = |color: Color| {
-        let found = words(&record.tag(&color.to_string())?);
-        (!wanted.is_empty() && wanted.iter().all(|word| found.contains(word))).then_some((found.len(), color))
-    };
-    Color::ALL.into_iter().filter_map(length).min_by_key(|&(words, _)| words).map(|(_, color)| color)
-}
+    /// The side whose name has all the words of `name`, in any order and case. Of two, the one with fewer other words.
+    pub fn side_of(record: &Record, name: &str) -> Option<Color> {
+        let words = |name: &str| -> Vec<String> {
+            name.split([' ', ',', '.']).filter(|word| !word.is_empty()).map(str::to_lowercase).collect()
+        };
+        let wanted = words(name);
+        let length = |color: Color| {
+            let found = words(&record.tag(&color.to_string())?);
+            (!wanted.is_empty() && wanted.iter().all(|word| found.contains(word)))
+                .then_some((found.len(), color))
+        };
+        Color::ALL.into_iter().filter_map(length).min_by_key(|&(words, _)| words).map(|(_, color)| color)
+    }
 
     /// Adds a game in which the player had `color`.
     pub fn add(&mut self, review: &Review, color: Color) {

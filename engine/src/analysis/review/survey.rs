@@ -5,8 +5,8 @@ use tabiya_rules::{Claim, Ending, Game, Move, Position};
 
 use super::scale::{self, Mark, lead};
 use crate::analysis::position::is_due;
-use crate::engine::Engine;
 use crate::draws::FINAL_CLOCK;
+use crate::engine::Engine;
 use crate::score::{MAX_PLY, Score};
 use crate::search::{Limits, Line, SearchOptions};
 
@@ -98,7 +98,8 @@ impl<'a> Survey<'a> {
             assessments.push(Assessment::new(node.play(&assessments.last()?.position)?));
         }
         engine.clear();
-        let (last, mut survey) = (assessments.len() - 1, Self { engine, record, options, assessments });
+        let last = assessments.len() - 1;
+        let mut survey = Self { engine, record, options, assessments };
         survey.assess(last, 1.0)?;
         for ply in (0..last).rev() {
             survey.assess(ply, 1.0)?;
@@ -139,8 +140,10 @@ impl<'a> Survey<'a> {
         if game.occurrences() > 1 {
             self.engine.clear();
         }
-        let (assessment, standing_claim) = (&mut self.assessments[ply], game.claims().first().copied());
-        (assessment.ending, assessment.has_standing_claim) = (ending, standing_claim.is_some());
+        let assessment = &mut self.assessments[ply];
+        let standing_claim = game.claims().first().copied();
+        assessment.ending = ending;
+        assessment.has_standing_claim = standing_claim.is_some();
         assessment.claim = standing_claim.or_else(|| game.claim_by_naming().map(|(_, claim)| claim));
         assessment.is_confirmed = effort > 1.0;
         if let Some(best) = best {
@@ -181,7 +184,8 @@ impl<'a> Survey<'a> {
 
     /// Rivals show whether a mistake had one clear answer, and whether a good move deserves praise.
     fn find_rivals(&mut self, ply: usize) -> Option<()> {
-        let (game, assessment) = (self.game_at(ply), &self.assessments[ply]);
+        let game = self.game_at(ply);
+        let assessment = &self.assessments[ply];
         let (score, Some(best)) = (assessment.best.score, assessment.best_move()) else { return Some(()) };
         let is_obvious =
             is_due(&game, best) || game.position().in_check() || assessment.best.moves.len() == 1;

@@ -96,14 +96,16 @@ impl Contents {
     }
 
     pub(super) fn read(mut file: impl Read) -> Result<Self, SessionError> {
-        let (mut header, mut body) = (Vec::new(), Vec::new());
+        let mut header = Vec::new();
+        let mut body = Vec::new();
         if file.by_ref().take(size_of::<Header>() as u64).read_to_end(&mut header)? == 0 {
             return Ok(Self::default());
         }
         if !header.starts_with(&MAGIC) {
             return Err(SessionError::NotASession);
         }
-        let Header { version, checksum, .. } = borsh::from_slice(&header).map_err(|_| SessionError::Damaged)?;
+        let Header { version, checksum, .. } =
+            borsh::from_slice(&header).map_err(|_| SessionError::Damaged)?;
         if version != VERSION {
             return Err(SessionError::Version(version));
         }

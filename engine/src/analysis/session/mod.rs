@@ -10,8 +10,8 @@ use std::time::Duration;
 
 use tabiya_rules::Game;
 
-use crate::engine::{Engine, LastSearch};
 use crate::draws;
+use crate::engine::{Engine, LastSearch};
 use crate::platform::{HeldFile, Stopwatch};
 use crate::search::{Progress, Report, SearchOptions};
 use crate::table::TranspositionTable;
@@ -159,7 +159,8 @@ impl Session {
         for way in studies::add(studies, game, options, report) {
             notes.reopen(&way);
         }
-        (self.is_saved, self.repeats_key) = (false, draws::repeats_key(game));
+        self.is_saved = false;
+        self.repeats_key = draws::repeats_key(game);
     }
 }
 

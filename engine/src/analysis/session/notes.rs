@@ -34,7 +34,8 @@ fn walk(game: &Game, mut visit: impl FnMut(&Position, u64) -> Option<i32>) {
     let root = (game.position().clone(), draws::repeats_key(game));
     let mut seen = HashSet::from([full_key(&root.0, root.1)]);
     visit(&root.0, full_key(&root.0, root.1));
-    let (mut found, mut open) = (vec![root], BinaryHeap::from([(0, 0)]));
+    let mut found = vec![root];
+    let mut open = BinaryHeap::from([(0, 0)]);
     while let Some((_, index)) = open.pop()
         && found.len() < LONGEST_WALK
     {

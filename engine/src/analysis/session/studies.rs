@@ -30,7 +30,8 @@ pub(super) type Step = (Game, Move);
 
 impl Study {
     pub(super) fn forget_scores(&mut self) {
-        (self.depth, self.is_outdated) = (0, true);
+        self.depth = 0;
+        self.is_outdated = true;
         self.lines
             .iter_mut()
             .for_each(|line| *line = Line::new(Score::DRAW, std::mem::take(&mut line.moves), 0));
@@ -86,15 +87,23 @@ pub(super) fn answer(studies: &[Study], game: &Game, options: &SearchOptions) ->
 
 /// Adds a result in place of those that it surpasses. Returns the steps that lead to it from earlier positions,
 /// whose results it puts in doubt.
-pub(super) fn add(studies: &mut Vec<Study>, game: &Game, options: &SearchOptions, report: &Report) -> Vec<Step> {
-    let (depth, lines, excluded) = (report.depth, report.lines.clone(), excluded(game, options));
+pub(super) fn add(
+    studies: &mut Vec<Study>,
+    game: &Game,
+    options: &SearchOptions,
+    report: &Report,
+) -> Vec<Step> {
+    let depth = report.depth;
+    let lines = report.lines.clone();
+    let excluded = excluded(game, options);
     if depth <= options.resumed.depth || report.best_move().is_none() {
         return Vec::new();
     }
     studies
         .retain(|old| !(old.is_of(game, &excluded) && old.depth <= depth && old.lines.len() <= lines.len()));
 
-    let (mut steps, key) = (steps_of(Game::new(game.start().clone()), game.moves()), game.position().key());
+    let mut steps = steps_of(Game::new(game.start().clone()), game.moves());
+    let key = game.position().key();
     let played_through: Vec<_> = steps.iter().map(|(earlier, _)| earlier.position().key()).collect();
     for study in studies.iter_mut().filter(|study| study.game.position().key() != key) {
         if played_through.contains(&study.game.position().key()) {

@@ -57,12 +57,7 @@ pub fn solve<'a>(game: &Game, request: impl Into<Request<'a>>) -> Solution {
     )
 }
 
-fn find_keys(
-    solver: &mut Solver,
-    game: &Game,
-    moves: u32,
-    progress: &mut dyn FnMut(Progress),
-) -> Solution {
+fn find_keys(solver: &mut Solver, game: &Game, moves: u32, progress: &mut dyn FnMut(Progress)) -> Solution {
     let mut solution = Solution::default();
     let root_moves = if game.ending().is_none() { game.position().legal_moves() } else { MoveList::new() };
     for length in 1..=moves.min(MAX_MATE_MOVES) {

@@ -39,12 +39,15 @@ pub(super) fn after(
     moves: u32,
     earlier: u32,
 ) -> Result<Attack, Stopped> {
-    let (position, is_in_full) = (position.play_unchecked(mv), earlier < MOVES_IN_FULL);
-    let (mut threats, mut threat_length) = (Vec::new(), 0);
+    let position = position.play_unchecked(mv);
+    let is_in_full = earlier < MOVES_IN_FULL;
+    let mut threats = Vec::new();
+    let mut threat_length = 0;
     if let Some(passed) = position.pass().filter(|_| is_in_full)
         && let Some(length) = shortest(solver, &passed, moves - 1)?
     {
-        (threats, threat_length) = (mating(solver, &passed, &passed.legal_moves(), length)?, length);
+        threats = mating(solver, &passed, &passed.legal_moves(), length)?;
+        threat_length = length;
     }
 
     let mut replies = Vec::new();

@@ -39,8 +39,11 @@ pub(super) struct Solver {
 
 impl Solver {
     pub(super) fn new(game: &Game, time: Option<Duration>, signals: &Signals) -> Self {
-        let (facts, none) = (vec![Fact::default(); TABLE_SLOTS], [None; MAX_MATE_MOVES as usize + 1]);
-        let (repetitions, started, signals) = (RepetitionStack::new(game), Stopwatch::start(), signals.clone());
+        let facts = vec![Fact::default(); TABLE_SLOTS];
+        let none = [None; MAX_MATE_MOVES as usize + 1];
+        let repetitions = RepetitionStack::new(game);
+        let started = Stopwatch::start();
+        let signals = signals.clone();
         Self {
             facts,
             attacks: none,

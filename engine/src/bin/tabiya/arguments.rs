@@ -30,7 +30,9 @@ pub(super) struct LimitArguments {
 impl LimitArguments {
     pub(super) fn or(self, default: Limits) -> Limits {
         let mut limits = Limits::default();
-        (limits.depth, limits.nodes, limits.time) = (self.depth, self.nodes, self.time);
+        limits.depth = self.depth;
+        limits.nodes = self.nodes;
+        limits.time = self.time;
         if limits == Limits::default() { default } else { limits }
     }
 }

@@ -19,7 +19,9 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
-    let (game, signals, started) = (options.position.game()?, Signals::default(), Instant::now());
+    let game = options.position.game()?;
+    let signals = Signals::default();
+    let started = Instant::now();
     let mut written = Ok(());
     let total = tabiya::perft(game.position(), options.depth, &signals, |mv, leaves| {
         written = writeln!(io::stdout(), "{}: {leaves}", mv.to_uci(options.position.variant()));
@@ -28,7 +30,8 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         }
     });
     written?;
-    let (total, seconds) = (total.unwrap_or(0), started.elapsed().as_secs_f64().max(1e-6));
+    let total = total.unwrap_or(0);
+    let seconds = started.elapsed().as_secs_f64().max(1e-6);
     writeln!(io::stdout(), "Time: {seconds:.4} s ({:.0} million a second)", total as f64 / seconds / 1e6)?;
     writeln!(io::stdout(), "Nodes searched: {total}")?;
     Ok(Finish::Complete)

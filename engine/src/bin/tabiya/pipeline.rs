@@ -37,10 +37,13 @@ pub(super) fn run<T: Send + 'static, R: Send + 'static>(
 ) -> Result<Results<R>, Failure> {
     let engines = (0..jobs).map(|_| engine.build()).collect::<Result<Vec<_>, _>>()?;
     let (queue, tickets) = mpsc::sync_channel(jobs * ITEMS_AHEAD_PER_JOB);
-    let (source, work) = (Arc::new(Mutex::new((items.fuse(), queue))), Arc::new(work));
+    let source = Arc::new(Mutex::new((items.fuse(), queue)));
+    let work = Arc::new(work);
     let mut replies = Vec::new();
     for (job, mut engine) in engines.into_iter().enumerate() {
-        let (source, work, (reply, receiver)) = (source.clone(), work.clone(), mpsc::channel());
+        let source = source.clone();
+        let work = work.clone();
+        let (reply, receiver) = mpsc::channel();
         replies.push(receiver);
         // Taking an item and queueing its ticket under one lock is what keeps the order.
         let take = move || {

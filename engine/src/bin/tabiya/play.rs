@@ -230,10 +230,6 @@ impl Table {
         output.write(&earlier)?;
         output.write(format!("{gap}{record}"))?;
         output.commit()?;
-        Ok(format!(
-            "{} {}.",
-            if earlier.is_empty() { "Saved to" } else { "Added to" },
-            text::harmless(file)
-        ))
+        Ok(format!("{} {}.", if earlier.is_empty() { "Saved to" } else { "Added to" }, text::harmless(file)))
     }
 }

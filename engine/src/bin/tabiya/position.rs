@@ -53,7 +53,9 @@ impl PositionArguments {
         let text = if self.fen.is_empty() { "startpos".to_owned() } else { self.fen.join(" ") };
         let number = self.game.unwrap_or(1);
         let pasted = match self.input(encoding) {
-            Some(input) => paste::read_pgn(input.open()?, number).map_err(Failure::cannot("read", &input.path))?,
+            Some(input) => {
+                paste::read_pgn(input.open()?, number).map_err(Failure::cannot("read", &input.path))?
+            }
             None => paste::read(&text, self.variant(), number)?,
         };
         if pasted.has_more && self.game.is_none() {

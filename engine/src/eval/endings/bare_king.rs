@@ -8,8 +8,10 @@ use crate::params;
 /// `None` if a pawn is needed to mate, and it is not known whether it gets through.
 #[inline(never)]
 pub(super) fn for_winner(position: &Position, winner: Color) -> Option<i32> {
-    let (bishops, knights) = (position.by_role(Role::Bishop), position.by_role(Role::Knight));
-    let (king, bare_king) = (position.king(winner), position.king(!winner));
+    let bishops = position.by_role(Role::Bishop);
+    let knights = position.by_role(Role::Knight);
+    let king = position.king(winner);
+    let bare_king = position.king(!winner);
     let dark_bishops = bishops & Bitboard::DARK;
     let has_bishop_pair = dark_bishops.any() && dark_bishops != bishops;
 
@@ -35,6 +37,7 @@ pub(super) fn for_winner(position: &Position, winner: Color) -> Option<i32> {
 
 /// Bishop and knight mate only in a corner of the bishop's colour: this is the distance from the other diagonal.
 fn steps_towards_corner(square: Square, dark: bool) -> i32 {
-    let (file, rank) = (square.file() as i32, square.rank() as i32);
+    let file = square.file() as i32;
+    let rank = square.rank() as i32;
     if dark { (7 - file - rank).abs() } else { (file - rank).abs() }
 }

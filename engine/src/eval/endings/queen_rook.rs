@@ -17,7 +17,8 @@ pub(super) fn winner(position: &Position) -> Option<Color> {
 
 #[inline(never)]
 pub(super) fn for_winner(position: &Position, winner: Color) -> i32 {
-    let (king, hunted) = (position.king(winner), position.king(!winner));
+    let king = position.king(winner);
+    let hunted = position.king(!winner);
     let rook_away = position.by_role(Role::Rook).first().map_or(0, |rook| rook.distance(hunted));
     params::known_win()
         + params::queen_rook_per_step_from_centre() * steps_from_centre(hunted)

@@ -30,8 +30,7 @@ const READING_ONE: f32 = ACTIVATION_ONE.pow(2) as f32 * WEIGHT_ONE as f32;
 /// The output that is shown as a pawn. It stays, whatever scale is fitted to later networks.
 const PAWN_UNITS: i32 = 204;
 const DENSE: usize = 32;
-const SHAPE: [u32; 5] =
-    [HIDDEN as u32, KING_BUCKETS as u32, HEADS as u32, READINGS as u32, DENSE as u32];
+const SHAPE: [u32; 5] = [HIDDEN as u32, KING_BUCKETS as u32, HEADS as u32, READINGS as u32, DENSE as u32];
 
 /// The weights, laid out as in the file.
 #[derive(Clone, Copy, Pod, Zeroable)]

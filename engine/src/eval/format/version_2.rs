@@ -31,9 +31,11 @@ pub(super) fn read(file: &File) -> Result<Weights<'static>, NetworkError> {
 
 /// The input of version 2 that is on whenever this current one is.
 pub fn old_input(input: usize) -> Option<usize> {
-    let placement = |piece: usize, square: usize, bucket: usize| (piece * 64 + square) * KING_BUCKETS + bucket;
+    let placement =
+        |piece: usize, square: usize, bucket: usize| (piece * 64 + square) * KING_BUCKETS + bucket;
     if PLACEMENTS.contains(&input) {
-        let (family, king) = (input / numbering::KING_BUCKETS, input % numbering::KING_BUCKETS);
+        let family = input / numbering::KING_BUCKETS;
+        let king = input % numbering::KING_BUCKETS;
         let piece = family / 64 + usize::from(family / 64 == OWN_KING_PIECE);
         Some(placement(piece, family % 64, BUCKETS[king / 4][king % 4]))
     } else if OWN_KING.contains(&input) {

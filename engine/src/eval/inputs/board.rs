@@ -51,14 +51,17 @@ impl Board {
         self.squares[square] = None;
         let [white, black] = &mut self.by_color;
         let sliders = [&mut self.diagonal_sliders, &mut self.straight_sliders];
-        for squares in [white, black, &mut self.pawns, &mut self.knights, &mut self.kings].into_iter().chain(sliders) {
+        for squares in
+            [white, black, &mut self.pawns, &mut self.knights, &mut self.kings].into_iter().chain(sliders)
+        {
             *squares &= !square.bitboard();
         }
     }
 
     #[inline(always)]
     fn put(&mut self, piece: Piece, square: Square) {
-        let (role, here_if) = (piece.role(), |is_so: bool| Bitboard(u64::from(is_so) << square.index()));
+        let role = piece.role();
+        let here_if = |is_so: bool| Bitboard(u64::from(is_so) << square.index());
         self.squares[square] = Some(piece);
         self.by_color[0] |= here_if(piece.color() == Color::White);
         self.by_color[1] |= here_if(piece.color() == Color::Black);
@@ -77,15 +80,17 @@ impl Board {
     /// A board of at most 32 pieces.
     #[inline]
     pub fn from_placements(placements: impl Iterator<Item = (Square, Piece)>) -> Self {
-        let (mut squares, mut by_role, mut by_color) =
-            ([None; 64], [Bitboard::EMPTY; 6], [Bitboard::EMPTY; 2]);
+        let mut squares = [None; 64];
+        let mut by_role = [Bitboard::EMPTY; 6];
+        let mut by_color = [Bitboard::EMPTY; 2];
         for (square, piece) in placements {
             squares[square] = Some(piece);
             by_role[piece.role()] |= square;
             by_color[piece.color()] |= square;
         }
         let [pawns, knights, bishops, rooks, queens, kings] = by_role;
-        let (diagonal_sliders, straight_sliders) = (bishops | queens, rooks | queens);
+        let diagonal_sliders = bishops | queens;
+        let straight_sliders = rooks | queens;
         Self { squares, by_color, pawns, knights, diagonal_sliders, straight_sliders, kings }
     }
 
@@ -120,7 +125,8 @@ impl Board {
     /// and two pawns are a pair instead.
     #[inline(always)]
     pub(super) fn links(&self, square: Square) -> Bitboard {
-        let (occupied, here) = (self.occupied(), square.bitboard());
+        let occupied = self.occupied();
+        let here = square.bitboard();
         // One of a kind is linked to all that it reaches, and any other piece to those of the kind.
         let all_if = |is_so: bool| if is_so { Bitboard::FULL } else { Bitboard::EMPTY };
         let partners = |kind: Bitboard| kind | all_if(kind.contains(square));
@@ -177,7 +183,8 @@ impl Board {
     #[inline(always)]
     pub(super) fn in_sight(&self, square: Square, among: Bitboard) -> (Bitboard, Bitboard) {
         let occupied = self.occupied();
-        let (straight, diagonal) = (attacks::rook(square, occupied), attacks::bishop(square, occupied));
+        let straight = attacks::rook(square, occupied);
+        let diagonal = attacks::bishop(square, occupied);
         let sliders = straight & self.straight_sliders | diagonal & self.diagonal_sliders;
         (sliders & among, (straight | diagonal) & occupied & among & !self.kings)
     }

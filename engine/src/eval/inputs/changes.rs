@@ -216,8 +216,10 @@ mod tests {
 
     #[test]
     fn each_attack_and_each_pair_has_an_input_of_its_own() {
-        let (mut rng, mut meanings) = (fastrand::Rng::with_seed(2), HashMap::new());
-        let (view, mut list) = (View::new(Color::White, Square::A1), InputList::default());
+        let mut rng = fastrand::Rng::with_seed(2);
+        let mut meanings = HashMap::new();
+        let view = View::new(Color::White, Square::A1);
+        let mut list = InputList::default();
         let next = |position: &Position| match rng.choice(position.legal_moves()) {
             Some(mv) if position.fullmove_number() < 60 => Some(position.play_unchecked(mv)),
             _ => Position::chess960(rng.u16(0..960)),

@@ -66,7 +66,8 @@ impl View {
     #[inline(always)]
     pub(super) fn placement(self, piece: Piece, square: Square) -> Input {
         const KING: usize = Piece::WhiteKing.index();
-        let (piece, square) = (self.piece(piece), self.square(square));
+        let piece = self.piece(piece);
+        let square = self.square(square);
         let in_bucket = (piece.min(KING) * 64 + square) * KING_BUCKETS + usize::from(self.bucket);
         (if piece == KING { OWN_KING.start + square } else { in_bucket }) as Input
     }
@@ -121,7 +122,8 @@ impl Geometry {
     const ALL: [Self; 4] = [Self::Straight, Self::Diagonal, Self::Leap, Self::NearFiles];
 
     const fn joins(self, low: usize, high: usize) -> bool {
-        let (files, ranks) = ((low % 8).abs_diff(high % 8), high / 8 - low / 8);
+        let files = (low % 8).abs_diff(high % 8);
+        let ranks = high / 8 - low / 8;
         match self {
             Self::Straight => files == 0 || ranks == 0,
             Self::Diagonal => files == ranks,
@@ -155,9 +157,13 @@ const EDGE_COUNTS: [u16; 4] = edges().1;
 static FIRST_INPUTS: [[[u16; 16]; 16]; 8] = first_inputs().0;
 
 const fn edges() -> ([u16; 2 * 64 * 64], [u16; 4]) {
-    let (mut table, mut counts, mut case) = ([0; 2 * 64 * 64], [0; 4], 0);
+    let mut table = [0; 2 * 64 * 64];
+    let mut counts = [0; 4];
+    let mut case = 0;
     while case < 4 * 64 * 64 {
-        let (geometry, low, high) = (case / 4096, case / 64 % 64, case % 64);
+        let geometry = case / 4096;
+        let low = case / 64 % 64;
+        let high = case % 64;
         if low < high && Geometry::ALL[geometry].joins(low, high) {
             let half = (geometry == Geometry::NearFiles as usize) as usize * 4096;
             let edge = (2 * geometry as u16) << EDGE_BITS | counts[geometry];
@@ -171,9 +177,13 @@ const fn edges() -> ([u16; 2 * 64 * 64], [u16; 4]) {
 }
 
 const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
-    let (mut table, mut next, mut case) = ([[[0; 16]; 16]; 8], 0, 0);
+    let mut table = [[[0; 16]; 16]; 8];
+    let mut next = 0;
+    let mut case = 0;
     while case < 4 * 12 * 12 {
-        let (geometry, low, high) = (case / 144, case / 12 % 12, case % 12);
+        let geometry = case / 144;
+        let low = case / 12 % 12;
+        let high = case % 12;
         if Geometry::ALL[geometry].suits(Piece::ALL[low], Piece::ALL[high]) {
             table[2 * geometry][low][high] = next;
             table[2 * geometry + 1][high][low] = next;

@@ -76,7 +76,8 @@ pub(super) fn pairs_avx512(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE
 #[inline]
 #[target_feature(enable = "avx2,bmi1")]
 pub(super) fn avx2<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights; N]]) -> [[i32; LANES]; N] {
-    let (zero, ones) = (_mm256_setzero_si256(), _mm256_set1_epi16(1));
+    let zero = _mm256_setzero_si256();
+    let ones = _mm256_set1_epi16(1);
     let positive = |half| _mm256_movemask_ps(_mm256_castsi256_ps(_mm256_cmpgt_epi32(half, zero))) as u16;
     let live = |&block: &Inputs| {
         let [low, high]: [__m256i; 2] = cast(block);
@@ -118,7 +119,8 @@ pub(super) fn avx512<const N: usize>(inputs: &[Inputs], weights: &[[QuadWeights;
         }
     } else {
         for (inputs, weights) in inputs.chunks(LISTED_BLOCKS).zip(weights.chunks(LISTED_BLOCKS * LANES)) {
-            let (mut list, mut count) = ([[0; (LISTED_BLOCKS + 1) * LANES]; 2], 0);
+            let mut list = [[0; (LISTED_BLOCKS + 1) * LANES]; 2];
+            let mut count = 0;
             let mut places: __m512i = cast(std::array::from_fn::<_, LANES, _>(|place| place as i32));
             for &block in inputs {
                 let live = _mm512_test_epi32_mask(cast(block), cast(block));

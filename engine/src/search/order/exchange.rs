@@ -33,7 +33,8 @@ pub fn wins_at_least(position: &Position, mv: Move, threshold: i32) -> bool {
         return true;
     }
 
-    let (us, to) = (position.side_to_move(), mv.to());
+    let us = position.side_to_move();
+    let to = mv.to();
     let mut occupied = (position.occupied() ^ mv.from()) & !mv.capture_square().bitboard();
     let mut attackers = (leapers_to(position, to) | sliders_to(position, to, occupied)) & occupied;
     let mut side = !us;

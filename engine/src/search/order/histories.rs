@@ -93,7 +93,8 @@ pub(crate) struct Histories {
     /// By colour, origin and target.
     quiet: [[[QuietRecord; 64]; 64]; 2],
     by_pawns: [ByPieceAndTarget<HistoryScore<{ params::PAWN_HISTORY_LIMIT }>>; PAWN_STRUCTURES],
-    continuation: [ByPieceAndTarget<HistoryScore<{ params::CONTINUATION_HISTORY_LIMIT }>>; Continuation::COUNT],
+    continuation:
+        [ByPieceAndTarget<HistoryScore<{ params::CONTINUATION_HISTORY_LIMIT }>>; Continuation::COUNT],
     /// By victim, with the king standing for none.
     noisy: [ByPieceAndTarget<HistoryScore<{ params::NOISY_HISTORY_LIMIT }>>; 6],
 }

@@ -78,7 +78,8 @@ impl MovePicker {
     /// Picks every move, starting with `stored`, which must be legal.
     #[inline(always)]
     pub(crate) fn new(stored: Option<Move>) -> Self {
-        let (ranking, bad_noisy) = (Ranking::default(), MoveList::new());
+        let ranking = Ranking::default();
+        let bad_noisy = MoveList::new();
         Self {
             stage: Stage::Stored,
             stored,
@@ -197,7 +198,8 @@ impl MovePicker {
         around: &Surroundings,
         threats: &Threats,
     ) {
-        let (dangers, checks) = (threats.by_cheaper_pieces(), checking_squares(position));
+        let dangers = threats.by_cheaper_pieces();
+        let checks = checking_squares(position);
         let attacks = threats.counter_threats(position);
         self.ranking.fill(
             position,
@@ -241,12 +243,14 @@ mod tests {
 
     #[test]
     fn the_moves_peeked_at_are_the_next_ones() {
-        let (position, mut histories) = (Position::start(), bytemuck::zeroed_box::<Histories>());
+        let position = Position::start();
+        let mut histories = bytemuck::zeroed_box::<Histories>();
         // Moves with equal scores may change places.
         for (mv, bonus) in position.legal_moves().into_iter().zip((0..).step_by(70)) {
             histories.add(&Surroundings::default(), Played::new(&position, mv), bonus);
         }
-        let (mut picker, threats) = (MovePicker::new(None), Threats::new(&position));
+        let mut picker = MovePicker::new(None);
+        let threats = Threats::new(&position);
         let next =
             |picker: &mut MovePicker| picker.next(&position, &histories, &Surroundings::default(), &threats);
         assert!(picker.peek_quiets().is_empty());

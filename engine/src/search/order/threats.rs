@@ -15,7 +15,8 @@ pub(crate) struct Threats {
 impl Threats {
     #[inline(always)]
     pub(crate) fn new(position: &Position) -> Self {
-        let (them, occupied) = (!position.side_to_move(), position.occupied());
+        let them = !position.side_to_move();
+        let occupied = position.occupied();
         let by_pawns = attacks::pawns(them, position.pieces(them, Role::Pawn));
         let mut all = by_pawns;
         for from in position.pieces(them, Role::Knight) {
@@ -45,7 +46,8 @@ impl Threats {
     /// For pawns and knights, the squares that no pawn guards and from which they would attack a dearer piece.
     #[inline(always)]
     pub(crate) fn counter_threats(&self, position: &Position) -> [Bitboard; 6] {
-        let (them, mut squares) = (!position.side_to_move(), [Bitboard::EMPTY; 6]);
+        let them = !position.side_to_move();
+        let mut squares = [Bitboard::EMPTY; 6];
         let theirs = position.by_color(them);
         squares[Role::Pawn] = attacks::pawns(them, theirs & !position.by_role(Role::Pawn)) & !self.by_pawns;
         for square in theirs & position.straight_sliders() {
@@ -60,8 +62,8 @@ impl Threats {
 pub(crate) fn checking_squares(position: &Position) -> [Bitboard; 6] {
     let them = !position.side_to_move();
     let king = position.king(them);
-    let (diagonal, straight) =
-        (attacks::bishop(king, position.occupied()), attacks::rook(king, position.occupied()));
+    let diagonal = attacks::bishop(king, position.occupied());
+    let straight = attacks::rook(king, position.occupied());
     [
         attacks::pawn(them, king),
         attacks::knight(king),
@@ -76,8 +78,10 @@ pub(crate) fn checking_squares(position: &Position) -> [Bitboard; 6] {
 #[inline(always)]
 pub(crate) fn gives_check(position: &Position, role: Role, mv: Move) -> bool {
     let us = position.side_to_move();
-    let (king, occupied) = (position.king(!us), position.occupied() ^ mv.from() | mv.to());
-    let (diagonal, straight) = (attacks::diagonals(king), attacks::straights(king));
+    let king = position.king(!us);
+    let occupied = position.occupied() ^ mv.from() | mv.to();
+    let diagonal = attacks::diagonals(king);
+    let straight = attacks::straights(king);
     let in_line = [
         attacks::pawn(!us, king),
         attacks::knight(king),

@@ -42,7 +42,8 @@ impl Proofs {
         watch: &mut Watch,
     ) -> Searched<()> {
         let alpha_beta_nodes = watch.nodes - self.0.iter().map(|attempt| attempt.nodes).sum::<u64>();
-        let (mut repetitions, cost) = (RepetitionStack::new(game), params::proof_nodes_per_step() as u64);
+        let mut repetitions = RepetitionStack::new(game);
+        let cost = params::proof_nodes_per_step() as u64;
         for attempt in &mut self.0 {
             while attempt.is_due(alpha_beta_nodes, limits) {
                 watch.check()?;
@@ -89,7 +90,8 @@ impl<'a> ProofWriter<'a> {
         if let Some(&plies) = self.lengths.get(&node) {
             return plies;
         }
-        let (tree, key) = (self.tree, key::of(position));
+        let tree = self.tree;
+        let key = key::of(position);
         let attacks = tree.attacks_in(position);
         let lengths = tree
             .proved_moves(node)

@@ -110,8 +110,8 @@ impl Tree {
     /// The attacker needs one move that mates, and the defender one that does not lose.
     fn sum_up(&mut self, index: usize, attacks: bool) {
         let children = self.nodes[self.nodes[index].children()].iter();
-        let (proofs, disproofs) =
-            (children.clone().map(|child| child.proof), children.map(|child| child.disproof));
+        let proofs = children.clone().map(|child| child.proof);
+        let disproofs = children.map(|child| child.disproof);
         // A sum counts shared nodes many times, and must not grow into a verdict.
         let sum = |sum: u32, work: u32| sum.saturating_add(work).min(sum.max(work).max(IMPOSSIBLE - 1));
         (self.nodes[index].proof, self.nodes[index].disproof) = if attacks {
@@ -130,7 +130,8 @@ impl Tree {
                 }
                 Entry::Vacant(place) => {
                     place.insert(index);
-                    let (first_child, moves) = (self.nodes.len() as u32, position.legal_moves());
+                    let first_child = self.nodes.len() as u32;
+                    let moves = position.legal_moves();
                     for &mv in &moves {
                         let (proof, disproof) = self.estimate(position, mv, ply + 1, repetitions);
                         self.nodes.push(Node::leaf(Some(mv), proof, disproof));
@@ -138,7 +139,8 @@ impl Tree {
                     (first_child, moves.len() as u16)
                 }
             };
-        (self.nodes[index].first_child, self.nodes[index].children) = (first_child, children);
+        self.nodes[index].first_child = first_child;
+        self.nodes[index].children = children;
     }
 
     /// The work to prove and to refute the mate after a move, which leads to `ply`.
@@ -187,7 +189,8 @@ mod tests {
     /// The tree of White's attempt, once it is settled.
     fn settled(fen: &str) -> Tree {
         let game = Game::new(fen.parse().unwrap());
-        let (mut tree, mut repetitions) = (Tree::new(Color::White), RepetitionStack::new(&game));
+        let mut tree = Tree::new(Color::White);
+        let mut repetitions = RepetitionStack::new(&game);
         while tree.resistance().is_some() {
             tree.grow(game.position(), &mut repetitions);
         }

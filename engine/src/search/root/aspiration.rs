@@ -36,7 +36,8 @@ impl Window {
     pub(super) fn widen_for(&mut self, score: Score) -> bool {
         if score <= self.alpha {
             self.beta = self.beta.towards(self.alpha, params::aspiration_fail_low_percent());
-            (self.alpha, self.depth_cut) = (below(score, self.width), 0);
+            self.alpha = below(score, self.width);
+            self.depth_cut = 0;
         } else if score >= self.beta {
             self.beta = above(score, self.width);
             self.depth_cut = if score.is_decisive() {

@@ -4,8 +4,8 @@
 use tabiya_rules::{Color, Game, Position, dead};
 
 use super::moves::RootMove;
-use crate::eval::{endings, wdl::Chances};
 use crate::draws::{self, RepetitionStack};
+use crate::eval::{endings, wdl::Chances};
 use crate::score::Score;
 use crate::search::report::Line;
 use crate::tablebase::{TablebaseVerdict, Wdl};
@@ -22,7 +22,8 @@ pub(super) fn hopeless_at_root(game: &Game, cannot_mate: [bool; 2]) -> Hopeless 
 }
 
 pub(super) fn apply(line: &mut Line, game: &Game, root_move: Option<&RootMove>, hopeless: Hopeless) {
-    let (us, verdict) = (game.position().side_to_move(), root_move.and_then(RootMove::verdict));
+    let us = game.position().side_to_move();
+    let verdict = root_move.and_then(RootMove::verdict);
     let is_drawn = root_move.is_some_and(|root_move| root_move.is_dead)
         || (line.score == Score::DRAW
             && (verdict.is_some_and(|verdict| verdict.outcome == Wdl::Draw) || draws_by_force(game, line)));
@@ -33,13 +34,16 @@ pub(super) fn apply(line: &mut Line, game: &Game, root_move: Option<&RootMove>, 
     let fits = |verdict: &TablebaseVerdict| verdict.score().cmp(&Score::DRAW) == line.score.cmp(&Score::DRAW);
     line.tablebase = verdict.or(TablebaseVerdict::behind(line.score)).filter(fits);
     let Chances { wins, losses, .. } = line.score.into();
-    let (wins, losses) = (wins * u32::from(may_win), losses * u32::from(may_lose));
+    let wins = wins * u32::from(may_win);
+    let losses = losses * u32::from(may_lose);
     line.chances = Chances { wins, draws: 1000 - wins - losses, losses };
 }
 
 /// Whether the line runs into a certain draw, and one side gets there by checks, captures and only moves alone.
 fn draws_by_force(game: &Game, line: &Line) -> bool {
-    let (mut position, mut repetitions, mut forces) = (game.position().clone(), RepetitionStack::new(game), [true; 2]);
+    let mut position = game.position().clone();
+    let mut repetitions = RepetitionStack::new(game);
+    let mut forces = [true; 2];
     let is_drawn = |at: &Position| at.is_stalemate() || dead::is_evident(at) || endings::is_known_draw(at);
     for (ply, &mv) in line.moves.iter().enumerate() {
         let next = position.play_unchecked(mv);

@@ -33,13 +33,13 @@ impl RootSearch<'_> {
     fn iterative_deepening(&mut self) -> Report {
         let last_depth = self.plan.options.limits.depth.map_or(MAX_DEPTH, |depth| depth.clamp(1, MAX_DEPTH));
         let us = self.plan.game.position().side_to_move();
-        let (mut report, mut trend) =
-            (self.plan.options.resumed.clone(), Trend::new(self.searcher.last_scores[us]));
+        let mut report = self.plan.options.resumed.clone();
+        let mut trend = Trend::new(self.searcher.last_scores[us]);
         self.root_moves.resume(&report.lines);
         let mut proofs = Proofs::new();
         for depth in report.depth + 1..=last_depth {
-            (self.searcher.root_depth, self.searcher.watch.is_on_first_iteration) =
-                (depth as i32, depth == 1);
+            self.searcher.root_depth = depth as i32;
+            self.searcher.watch.is_on_first_iteration = depth == 1;
             if self.look_for_mate(&report, &mut proofs).is_err() {
                 break;
             }
@@ -47,7 +47,8 @@ impl RootSearch<'_> {
                 self.salvage(&mut report);
                 break;
             };
-            (report.depth, report.lines) = (depth, lines);
+            report.depth = depth;
+            report.lines = lines;
             self.searcher.watch.publish_nodes();
             if let Some(listener) = &mut self.listener {
                 listener(Progress::Iteration(self.plan.complete_report(report.clone())));
@@ -63,8 +64,12 @@ impl RootSearch<'_> {
 
     /// The proofs run on the main thread, until a mate is known.
     fn look_for_mate(&mut self, report: &Report, proofs: &mut Proofs) -> Searched<()> {
-        let (Plan { game, options, table, .. }, watch) = (self.plan, &mut self.searcher.watch);
-        if !watch.is_main || options.strength.is_some() || report.score().and_then(Score::plies_to_mate).is_some() {
+        let Plan { game, options, table, .. } = self.plan;
+        let watch = &mut self.searcher.watch;
+        if !watch.is_main
+            || options.strength.is_some()
+            || report.score().and_then(Score::plies_to_mate).is_some()
+        {
             return Ok(());
         }
         proofs.work(game, &options.limits, table, watch)
@@ -78,7 +83,8 @@ impl RootSearch<'_> {
         }
         self.root_moves.begin_iteration();
         for line in 0..count {
-            (self.root_moves.line, self.searcher.selective_depth) = (line, 0);
+            self.root_moves.line = line;
+            self.searcher.selective_depth = 0;
             self.find_line()?;
         }
         Ok(self.root_moves.publish(&self.plan.game, count))
@@ -117,7 +123,8 @@ impl RootSearch<'_> {
     }
 
     fn should_stop(&mut self, report: &Report, trend: &mut Trend) -> bool {
-        let (Plan { options, budget, meter, .. }, watch) = (self.plan, &mut self.searcher.watch);
+        let Plan { options, budget, meter, .. } = self.plan;
+        let watch = &mut self.searcher.watch;
         let mate = report.score().and_then(Score::moves_to_mate).map(i32::unsigned_abs);
         if options.signals.is_stopped()
             || mate.zip(options.limits.mate).is_some_and(|(found, wanted)| found <= wanted)

@@ -4,8 +4,8 @@
 mod aspiration;
 mod certainty;
 mod iterative_deepening;
-mod node;
 mod moves;
+mod node;
 mod plan;
 mod preparation;
 mod time;

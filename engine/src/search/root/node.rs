@@ -26,7 +26,8 @@ pub(super) struct RootSearch<'a> {
 
 impl RootSearch<'_> {
     pub(super) fn search(&mut self, query: Query) -> Searched {
-        let (position, searcher) = (self.plan.game.position(), &mut self.searcher);
+        let position = self.plan.game.position();
+        let searcher = &mut self.searcher;
         searcher.enter::<Root>(position, 0, query.alpha, query.beta)?;
         let mut node =
             Node { stored_move: self.root_moves.leader(), ..searcher.look_up::<Root>(position, query) };
@@ -50,16 +51,20 @@ impl RootSearch<'_> {
     }
 
     fn search_moves(&mut self, node: &Node) -> Searched<Outcome> {
-        let (position, threats) = (node.position, Threats::new(node.position));
+        let position = node.position;
+        let threats = Threats::new(node.position);
         let around = self.searcher.stack.surroundings(position, 0, &threats);
         self.searcher.stack[0].around = around;
-        let (mut picker, mut standings) = (MovePicker::new(node.stored_move), Standings::new(node.query.alpha));
-        while let Some(mv) = picker.next(position, &self.searcher.history_tables.histories, &around, &threats) {
+        let mut picker = MovePicker::new(node.stored_move);
+        let mut standings = Standings::new(node.query.alpha);
+        while let Some(mv) = picker.next(position, &self.searcher.history_tables.histories, &around, &threats)
+        {
             if !self.root_moves.is_open(mv) {
                 continue;
             }
             standings.moves_seen += 1;
-            let (histories, number) = (&self.searcher.history_tables.histories, standings.moves_seen);
+            let histories = &self.searcher.history_tables.histories;
+            let number = standings.moves_seen;
             let candidate =
                 Candidate::new(position, histories, &around, mv, number, picker.is_at_bad_noisy());
             self.announce(&candidate);
@@ -85,9 +90,11 @@ impl RootSearch<'_> {
 
     #[inline(never)]
     fn search_move(&mut self, node: &Node, candidate: &Candidate, standings: &Standings) -> Searched {
-        let (mv, searcher) = (candidate.played.mv, &mut self.searcher);
+        let mv = candidate.played.mv;
+        let searcher = &mut self.searcher;
         let index = self.root_moves.moves.iter().position(|root_move| root_move.mv == mv).unwrap_or(0);
-        let (root_move, nodes_before) = (&mut self.root_moves.moves[index], searcher.watch.nodes);
+        let root_move = &mut self.root_moves.moves[index];
+        let nodes_before = searcher.watch.nodes;
         searcher.variations.clear(1);
         let score = if root_move.is_dead {
             searcher.watch.nodes += 1;

@@ -11,8 +11,8 @@ use super::preparation;
 use super::time::Budget;
 use crate::platform::Stopwatch;
 use crate::score::Score;
-use crate::search::report::{Line, Report};
 use crate::search::options::SearchOptions;
+use crate::search::report::{Line, Report};
 use crate::search::watch::Meter;
 use crate::table::TranspositionTable;
 use crate::tablebase::Tablebases;
@@ -29,7 +29,12 @@ pub(crate) struct Plan {
 }
 
 impl Plan {
-    pub(crate) fn new(game: &Game, mut options: SearchOptions, table: Arc<TranspositionTable>, tablebases: &Tablebases) -> Self {
+    pub(crate) fn new(
+        game: &Game,
+        mut options: SearchOptions,
+        table: Arc<TranspositionTable>,
+        tablebases: &Tablebases,
+    ) -> Self {
         let started = *options.started.get_or_insert_with(Stopwatch::start);
         let budget = Budget::new(&options.limits, options.overhead, game.position().fullmove_number());
         let tablebases =

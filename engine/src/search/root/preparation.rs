@@ -66,7 +66,8 @@ fn mark_dead_ends(game: &Game, options: &SearchOptions, budget: &Budget, moves: 
             && dead::is_dead(position, positions)
     };
 
-    let (root, share) = (game.position(), half / moves.len().max(1));
+    let root = game.position();
+    let share = half / moves.len().max(1);
     let root_is_dead = is_dead(root, half);
     for root_move in moves {
         root_move.is_dead = root_is_dead || is_dead(&root.play_unchecked(root_move.mv), share);

@@ -6,8 +6,8 @@ use tabiya_rules::Move;
 
 use crate::params;
 use crate::score::Score;
-use crate::search::report::Report;
 use crate::search::options::{Clock, Limits};
+use crate::search::report::Report;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Budget {

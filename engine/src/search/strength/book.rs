@@ -9,8 +9,8 @@ use tabiya_rules::{Move, Position};
 static BOOK: Lazy<HashMap<u64, Vec<Move>>> = Lazy::new(|| {
     let mut book = HashMap::<_, Vec<_>>::new();
     for (weight, moves) in include_str!("book.txt").lines().filter_map(|line| line.split_once(' ')) {
-        let (weight, mut position) =
-            (weight.parse().expect("a line begins with its weight"), Position::start());
+        let weight = weight.parse().expect("a line begins with its weight");
+        let mut position = Position::start();
         for text in moves.split_whitespace() {
             let mv = position.parse_move(text).expect("the book's moves are legal");
             book.entry(position.key()).or_default().extend(std::iter::repeat_n(mv, weight));

@@ -62,7 +62,8 @@ impl Strength {
     fn interpolate(self, quantity: impl Fn(&Rung) -> f64) -> f64 {
         let elo = self.elo;
         let upper = LADDER.iter().position(|rung| rung.elo >= elo).unwrap_or(1).max(1);
-        let (low, high) = (&LADDER[upper - 1], &LADDER[upper]);
+        let low = &LADDER[upper - 1];
+        let high = &LADDER[upper];
         quantity(low)
             + (quantity(high) - quantity(low)) * f64::from(elo - low.elo) / f64::from(high.elo - low.elo)
     }
@@ -133,7 +134,8 @@ mod tests {
             (strength.nodes(&Position::start()), strength.handicap())
         };
         for elo in (Strength::MIN_ELO..Strength::MAX_ELO).step_by(100) {
-            let ((nodes, flaws), (more_nodes, fewer_flaws)) = (traits(elo), traits(elo + 100));
+            let (nodes, flaws) = traits(elo);
+            let (more_nodes, fewer_flaws) = traits(elo + 100);
             assert!(
                 nodes <= more_nodes
                     && flaws.misjudgement > fewer_flaws.misjudgement

@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use tabiya_rules::Game;
 
-use super::report::{Progress, Report};
 use super::options::SearchOptions;
+use super::report::{Progress, Report};
 use super::root::{Plan, search_root};
 use super::tree::Worker;
 use crate::eval::network::Network;
@@ -94,9 +94,12 @@ impl Pool {
         };
         let helpers: Vec<_> = helpers.iter_mut().take_while(|_| is_wanted()).map(start).collect();
 
-        let (main_plan, is_heard) = (plan.clone(), listener.is_some());
+        let main_plan = plan.clone();
+        let is_heard = listener.is_some();
         let report = main.call(
-            move |worker, tell| search_root(&main_plan, worker, true, if is_heard { Some(tell) } else { None }),
+            move |worker, tell| {
+                search_root(&main_plan, worker, true, if is_heard { Some(tell) } else { None })
+            },
             |news| {
                 if let Some(listener) = &mut listener {
                     listener(news.unwrap_or_else(|| Progress::Tick(plan.complete_report(Report::default()))));

@@ -44,7 +44,9 @@ mod tests {
 
     #[test]
     fn a_majority_wins_unless_someone_has_a_mate() {
-        let (a, b, level) = (Square::A2, Square::B1, Score::DRAW);
+        let a = Square::A2;
+        let b = Square::B1;
+        let level = Score::DRAW;
         assert_eq!(winner(&[(a, level), (b, level)]), a);
         assert_eq!(winner(&[(a, level + 5), (b, level), (b, level)]), b);
         assert_eq!(winner(&[(a, Score::mate_in(9)), (a, Score::mate_in(9)), (b, Score::mate_in(7))]), b);

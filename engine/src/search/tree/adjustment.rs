@@ -37,7 +37,8 @@ pub(super) fn corrected(
     if is_known_win(position, raw_eval) {
         return (raw_eval, 0);
     }
-    let (scaled, correction) = (by_material(position, raw_eval, optimism), corrections.get(position, moves));
+    let scaled = by_material(position, raw_eval, optimism);
+    let correction = corrections.get(position, moves);
     (Score::evaluation(by_clock(position, scaled) + correction), correction)
 }
 

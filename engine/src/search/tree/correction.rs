@@ -5,7 +5,7 @@ use tabiya_rules::{Color, Position};
 
 use crate::params;
 use crate::platform::memory::prefetch;
-use crate::search::order::histories::{ByPieceAndTarget, Played, HistoryScore};
+use crate::search::order::histories::{ByPieceAndTarget, HistoryScore, Played};
 
 const SIZE: usize = 16_384;
 type Error = HistoryScore<{ params::CORRECTION_LIMIT }>;
@@ -38,7 +38,8 @@ impl Corrections {
         let us = position.side_to_move();
         let pawns = self.by_pawns[position.pawn_key() as usize % SIZE][us].get();
         let pieces = |color| self.by_pieces[color][position.non_pawn_key(color) as usize % SIZE][us].get();
-        let (near, far) = (self.after(moves[0]), self.after(moves[1]));
+        let near = self.after(moves[0]);
+        let far = self.after(moves[1]);
         (pawns * params::correction_pawn_weight()
             + (pieces(Color::White) + pieces(Color::Black)) * params::correction_piece_weight()
             + near * params::correction_move_weight()
@@ -55,7 +56,8 @@ impl Corrections {
     /// Learns that a search of `depth` came out `error` above the corrected evaluation.
     #[inline(always)]
     pub(crate) fn learn(&mut self, position: &Position, moves: LastMoves, error: i32, depth: i32) {
-        let (us, cap) = (position.side_to_move(), params::correction_cap());
+        let us = position.side_to_move();
+        let cap = params::correction_cap();
         let bonus = (error * params::correction_rate() / 1024 * depth).clamp(-cap, cap);
         self.by_pawns[position.pawn_key() as usize % SIZE][us].add(bonus);
         for color in Color::ALL {

@@ -14,9 +14,9 @@ mod pruning;
 mod quiescence;
 mod reductions;
 mod searcher;
+mod selectivity;
 mod stack;
 mod steps;
-mod selectivity;
 
 pub(super) use adjustment::Optimism;
 pub(super) use move_loop::{Outcome, Standings};

@@ -51,7 +51,8 @@ pub(crate) enum Outcome {
 impl Searcher<'_> {
     #[inline(always)]
     pub(crate) fn search_moves<K: Kind>(&mut self, node: &Node) -> Searched<Outcome> {
-        let (position, Query { ply, alpha, beta, .. }) = (node.position, node.query);
+        let position = node.position;
+        let Query { ply, alpha, beta, .. } = node.query;
         let stored_move_extension = match self.test_singularity::<K>(node)? {
             Singularity::Extension(plies) => plies,
             Singularity::MultiCut(score) => return Ok(Outcome::Settled(score)),
@@ -59,7 +60,8 @@ impl Searcher<'_> {
         let threats = Threats::new(position);
         let around = self.stack.surroundings(position, ply, &threats);
         self.stack[ply].around = around;
-        let (mut picker, mut standings) = (MovePicker::new(node.stored_move), Standings::new(alpha));
+        let mut picker = MovePicker::new(node.stored_move);
+        let mut standings = Standings::new(alpha);
 
         while let Some(candidate) = self.next_candidate(node, &around, &threats, &mut picker, &mut standings)
         {
@@ -85,7 +87,8 @@ impl Searcher<'_> {
         picker: &mut MovePicker,
         standings: &mut Standings,
     ) -> Option<Candidate> {
-        let (position, histories) = (node.position, &self.history_tables.histories);
+        let position = node.position;
+        let histories = &self.history_tables.histories;
         loop {
             let mv = picker.next(position, histories, around, threats)?;
             if Some(mv) == node.query.excluded {
@@ -118,7 +121,8 @@ impl Searcher<'_> {
         standings: &Standings,
         extension: i32,
     ) -> Searched {
-        let (Query { ply, beta, .. }, alpha) = (node.query, standings.alpha);
+        let Query { ply, beta, .. } = node.query;
+        let alpha = standings.alpha;
         let mut depth = node.query.depth - 1 + extension;
         self.stack[ply].move_number = candidate.number;
         let mut child = node.position.clone();
@@ -155,7 +159,8 @@ impl Searcher<'_> {
         child: &Position,
         depth: &mut i32,
     ) -> Searched {
-        let (Query { ply, is_cut, .. }, alpha) = (node.query, standings.alpha);
+        let Query { ply, is_cut, .. } = node.query;
+        let alpha = standings.alpha;
         let query = |depth, is_cut| Query::null_window(ply + 1, depth, -alpha, is_cut);
         if node.query.depth < params::reduction_depth()
             || candidate.number <= if K::IS_ROOT { params::unreduced_root_moves() } else { 1 }
@@ -181,7 +186,12 @@ impl Searcher<'_> {
             *depth += reductions::research_adjustment(score, standings.best_score, node.query.depth);
             if reduced < *depth {
                 score = -self.search::<NonPv>(child, query(*depth, !is_cut))?;
-                self.history_tables.after_research(node, &self.stack[ply].around, candidate.played, score > alpha);
+                self.history_tables.after_research(
+                    node,
+                    &self.stack[ply].around,
+                    candidate.played,
+                    score > alpha,
+                );
             }
         }
         Ok(score)
@@ -197,7 +207,8 @@ impl Searcher<'_> {
     ) {
         standings.best_score = standings.best_score.max(score);
         if score > standings.alpha {
-            (standings.alpha, standings.best_move) = (score, Some(played));
+            standings.alpha = score;
+            standings.best_move = Some(played);
             if K::IS_PV {
                 self.variations.extend(ply, played.mv);
             }
@@ -221,7 +232,13 @@ impl Searcher<'_> {
         let Some(best) = standings.best_move else {
             return Outcome::Searched { score: standings.best_score, bound: Bound::Upper, best_move: None };
         };
-        self.history_tables.after_best_move(node, self.stack.before(ply, 1), around, best, &standings.failures);
+        self.history_tables.after_best_move(
+            node,
+            self.stack.before(ply, 1),
+            around,
+            best,
+            &standings.failures,
+        );
         let (score, bound) = match standings.best_score {
             score if score < beta => (score, Bound::Exact),
             score if K::IS_ROOT => (score, Bound::Lower),

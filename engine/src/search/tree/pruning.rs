@@ -94,7 +94,8 @@ pub(crate) fn late_move_pruning(node: &Node, last: &Candidate) -> bool {
 /// The most that a noisy move is expected to gain.
 #[inline(always)]
 fn noisy_hope(node: &Node, candidate: &Candidate) -> i32 {
-    let (depth, gain) = (node.query.depth, exchange::gain(node.position, candidate.played.mv));
+    let depth = node.query.depth;
+    let gain = exchange::gain(node.position, candidate.played.mv);
     let hope = params::capture_futility_per_depth() * (depth + 1) + gain;
     if candidate.loses_exchange && depth <= params::bad_capture_futility_depth() {
         hope.min(
@@ -137,7 +138,8 @@ fn checks(node: &Node, Candidate { played, .. }: &Candidate) -> bool {
 /// Even with what it takes, the move stays below alpha.
 #[inline(always)]
 fn capture_futility_pruning(node: &Node, candidate: &Candidate, alpha: Score) -> bool {
-    node.eval.is_some_and(|eval| eval.corrected + noisy_hope(node, candidate) <= alpha) && !checks(node, candidate)
+    node.eval.is_some_and(|eval| eval.corrected + noisy_hope(node, candidate) <= alpha)
+        && !checks(node, candidate)
 }
 
 /// The quiet move has failed too often elsewhere.
@@ -153,12 +155,20 @@ fn futility_pruning(node: &Node, candidate: &Candidate, alpha: Score, reduced: i
         + params::futility_per_depth() * reduced
         + candidate.history / params::futility_history_divisor();
     let ceiling = node.eval?.corrected + hope;
-    if ceiling <= alpha && reduced < params::futility_depth() && !checks(node, candidate) { Some(ceiling) } else { None }
+    if ceiling <= alpha && reduced < params::futility_depth() && !checks(node, candidate) {
+        Some(ceiling)
+    } else {
+        None
+    }
 }
 
 /// Skips a move that loses more than `allowed_loss` by static exchange evaluation.
 #[inline(always)]
 fn see_pruning(node: &Node, candidate: &Candidate, allowed_loss: i32) -> Verdict {
     let threshold = -(allowed_loss + candidate.history / params::loss_history_divisor()).max(0);
-    if exchange::wins_at_least(node.position, candidate.played.mv, threshold) { Verdict::Search } else { Verdict::Skip }
+    if exchange::wins_at_least(node.position, candidate.played.mv, threshold) {
+        Verdict::Search
+    } else {
+        Verdict::Skip
+    }
 }

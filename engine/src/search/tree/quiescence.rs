@@ -72,7 +72,8 @@ impl Searcher<'_> {
             score => (score, Bound::Upper),
         };
         if !stands_pat || entry.is_none() {
-            let (raw_eval, was_pv) = (eval.map(|eval| eval.raw), entry.is_some_and(|entry| entry.was_pv));
+            let raw_eval = eval.map(|eval| eval.raw);
+            let was_pv = entry.is_some_and(|entry| entry.was_pv);
             let result = Some((score, bound));
             self.store_in_table(
                 position,
@@ -86,9 +87,12 @@ impl Searcher<'_> {
     /// Tries the sound noisy moves or, in check, the evasions until one avoids mate.
     #[inline(always)]
     fn search_leaf_moves<K: Kind>(&mut self, leaf: &mut Leaf, stored_move: Option<Move>) -> Searched<()> {
-        let (position, ply) = (leaf.position, leaf.ply);
-        let mut picker = MovePicker::new(stored_move.filter(|&mv| position.in_check() || position.is_noisy(mv)));
-        let (mut threats, mut around) = (Threats::default(), Surroundings::default());
+        let position = leaf.position;
+        let ply = leaf.ply;
+        let mut picker =
+            MovePicker::new(stored_move.filter(|&mv| position.in_check() || position.is_noisy(mv)));
+        let mut threats = Threats::default();
+        let mut around = Surroundings::default();
         if position.in_check() {
             threats = Threats::new(position);
             around = self.stack.surroundings(position, ply, &threats);
@@ -116,7 +120,8 @@ impl Searcher<'_> {
 
             leaf.best_score = leaf.best_score.max(score);
             if score > leaf.alpha {
-                (leaf.alpha, leaf.best_move) = (score, Some(mv));
+                leaf.alpha = score;
+                leaf.best_move = Some(mv);
                 if K::IS_PV {
                     self.variations.extend(ply, mv);
                 }

@@ -10,7 +10,8 @@ pub(crate) const PLY: i32 = 1024;
 /// 1024 x ln(n), in integers so that every platform searches the same tree.
 static LOGARITHMS: [i32; 256] = {
     let mut table = [0; 256];
-    let (mut n, mut logarithm) = (2, 0i64);
+    let mut n = 2;
+    let mut logarithm = 0i64;
     while n < 256 {
         // ln(n / (n - 1)) = 2 (x + x³/3 + ...) for x = 1 / (2n - 1).
         let odd = 2 * n as i64 - 1;

@@ -5,15 +5,15 @@ use tabiya_rules::{Game, Move, Position, Role};
 use super::adjustment::Optimism;
 use super::learning::HistoryTables;
 use super::stack::{Stack, Variations};
-use crate::eval::{Evaluator, endings, network::Network};
 use crate::draws::{self, RepetitionStack};
+use crate::eval::{Evaluator, endings, network::Network};
 use crate::platform::{
     cpu::Cpu,
     memory::{LargeBox, PREFETCH_WAITS},
 };
 use crate::score::Score;
 use crate::search::order::histories::{Continuation, Played};
-use crate::search::order::move_picker::{PEEKED_MOVES, MovePicker};
+use crate::search::order::move_picker::{MovePicker, PEEKED_MOVES};
 use crate::search::strength::Handicap;
 use crate::search::watch::Watch;
 use crate::table::{Entry, TranspositionTable, key};
@@ -80,7 +80,12 @@ pub(crate) struct Searcher<'a> {
 }
 
 impl<'a> Searcher<'a> {
-    pub(crate) fn new(worker: &'a mut Worker, game: &Game, table: &'a TranspositionTable, watch: Watch<'a>) -> Self {
+    pub(crate) fn new(
+        worker: &'a mut Worker,
+        game: &Game,
+        table: &'a TranspositionTable,
+        watch: Watch<'a>,
+    ) -> Self {
         worker.evaluator.reset(game.position());
         Self {
             table,
@@ -118,8 +123,7 @@ impl<'a> Searcher<'a> {
         if !coming.is_empty() {
             let key_after =
                 |mv: Move| key::likely_after(position, mv, position.by_role(Role::Pawn).contains(mv.from()));
-            let moves: [_; PEEKED_MOVES + 1] =
-                std::array::from_fn(|i| coming.get(i).copied().unwrap_or(mv));
+            let moves: [_; PEEKED_MOVES + 1] = std::array::from_fn(|i| coming.get(i).copied().unwrap_or(mv));
             self.table.prefetch_together(moves.map(key_after));
         }
     }
@@ -131,7 +135,8 @@ impl<'a> Searcher<'a> {
         debug_assert!(position.is_legal(played.mv), "{position}");
         self.watch.nodes += 1;
         let frame = &mut self.stack[ply];
-        (frame.played, frame.context) = (Some(played), Continuation::after(played));
+        frame.played = Some(played);
+        frame.context = Continuation::after(played);
         position.apply(played.mv);
         debug_assert!(
             !self.watch.nodes.is_multiple_of(NODES_BETWEEN_AUDITS) || has_true_keys(position),

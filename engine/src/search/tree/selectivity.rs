@@ -50,7 +50,8 @@ impl Searcher<'_> {
     #[inline(always)]
     fn null_move(&mut self, node: &Node, eval: Evaluation) -> Searched<Option<Score>> {
         let Query { ply, depth, beta, .. } = node.query;
-        if !pruning::allows_null_move(node, eval, self.stack.before(ply, 1)) || ply < self.first_null_move_ply {
+        if !pruning::allows_null_move(node, eval, self.stack.before(ply, 1)) || ply < self.first_null_move_ply
+        {
             return Ok(None);
         }
         let Some(child) = node.position.pass() else { return Ok(None) };
@@ -58,7 +59,8 @@ impl Searcher<'_> {
         let reduced = depth - pruning::null_move_reduction(node, eval);
 
         let frame = &mut self.stack[ply];
-        (frame.played, frame.context) = (None, Continuation::NONE);
+        frame.played = None;
+        frame.context = Continuation::NONE;
         self.repetitions.push(&child, true);
         let score = -self.search::<NonPv>(&child, Query::null_window(ply + 1, reduced, -beta + 1, false))?;
         self.repetitions.pop();
@@ -82,7 +84,8 @@ impl Searcher<'_> {
     /// A capture that beats beta by a wide margin in a shallow search would almost surely beat it in a deep one.
     #[inline(always)]
     fn probcut(&mut self, node: &Node, eval: Evaluation) -> Searched<Option<Score>> {
-        let (position, Query { ply, depth, beta, is_cut, .. }) = (node.position, node.query);
+        let position = node.position;
+        let Query { ply, depth, beta, is_cut, .. } = node.query;
         let margin = params::probcut_margin() - params::probcut_improving() * i32::from(node.is_improving);
         let target = beta + margin;
         if depth < params::probcut_depth() || node.stored_result().is_some_and(|(score, _)| score < target) {

@@ -199,8 +199,8 @@ impl Searcher<'_> {
         if excluded.is_some() {
             return;
         }
-        let (mut entry, parent) =
-            (node.entry_for(depth, Some((score, bound)), best_move), self.stack.before(ply, 1));
+        let mut entry = node.entry_for(depth, Some((score, bound)), best_move);
+        let parent = self.stack.before(ply, 1);
         if bound == Bound::Upper {
             self.history_tables.after_fail_low(node, parent, score);
             // The move that led here was good, so this position probably joins its parent's PV.

@@ -53,8 +53,11 @@ struct MarkCount {
 
 impl Player {
     fn new(review: &Review, color: Color) -> Self {
-        let count =
-            |mark: Mark| MarkCount { name: mark.plural(), symbol: mark.symbol(), count: review.count(color, mark) };
+        let count = |mark: Mark| MarkCount {
+            name: mark.plural(),
+            symbol: mark.symbol(),
+            count: review.count(color, mark),
+        };
         Self { name: review.player(color), accuracy: review.accuracy(color), marks: Mark::ALL.map(count) }
     }
 }

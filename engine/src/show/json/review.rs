@@ -30,7 +30,8 @@ impl Review {
             accuracy: review.accuracy(color),
             marks: Marks::new(|mark| review.count(color, mark)),
         };
-        let warning = |warning: &pgn::Warning| Warning { line: warning.line, warning: warning.fault.to_string() };
+        let warning =
+            |warning: &pgn::Warning| Warning { line: warning.line, warning: warning.fault.to_string() };
         Self {
             game: number,
             tags: record.tags.iter().map(|tag| (tag.name().to_owned(), tag.value())).collect(),
@@ -38,7 +39,11 @@ impl Review {
             result: record.result,
             white: side(Color::White),
             black: side(Color::Black),
-            moves: review.moves.iter().map(|judged| JudgedMove::new(judged, record.start.variant())).collect(),
+            moves: review
+                .moves
+                .iter()
+                .map(|judged| JudgedMove::new(judged, record.start.variant()))
+                .collect(),
             warnings: record.warnings.iter().map(warning).collect(),
             ruling: review.ruling.map(|ruling| Ruling {
                 result: ruling.ending.result(),

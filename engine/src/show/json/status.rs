@@ -3,9 +3,9 @@
 use serde::Serialize;
 
 use super::common::{self, Standing, Variation};
+use crate::Color;
 use crate::rules::{Ending, Variant};
 use crate::show::names::side;
-use crate::Color;
 
 /// How a game stands.
 #[derive(Serialize)]
@@ -26,7 +26,10 @@ impl Status {
             standing: Standing::new(game),
             cannot_mate: Color::ALL.into_iter().filter(|&color| game.cannot_mate(color)).map(side).collect(),
             result: status.ruled.ending().map(Ending::result),
-            mating_line: status.mating_line.as_ref().map(|line| Variation::new(game.position(), line, variant)),
+            mating_line: status
+                .mating_line
+                .as_ref()
+                .map(|line| Variation::new(game.position(), line, variant)),
         }
     }
 }

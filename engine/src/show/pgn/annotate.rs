@@ -50,11 +50,8 @@ fn add_notes(node: &mut Node, judgement: &Judgement) {
     if let Some(remark) = judgement.remark() {
         // The annotator's own verdict on the move stands.
         let is_unmarked = !node.nags.iter().any(|nag| (1..=6).contains(nag));
-        let nag = judgement
-            .mark
-            .map(Mark::nag)
-            .or(judgement.praise.map(|_| GOOD_MOVE))
-            .filter(|_| is_unmarked);
+        let nag =
+            judgement.mark.map(Mark::nag).or(judgement.praise.map(|_| GOOD_MOVE)).filter(|_| is_unmarked);
         node.nags.splice(..0, nag);
         note += &format!(
             " {REMARK} {remark} {SIGNATURE}{}]",

@@ -15,7 +15,8 @@ impl Review {
 }
 
 fn puzzle(review: &Review, judgement: &Judgement) -> Option<Record> {
-    let (mark, mover) = (judgement.mark?, judgement.mover());
+    let mark = judgement.mark?;
+    let mover = judgement.mover();
     let [white, black] = Color::ALL.map(|color| review.player(color));
     let name = format!("{white} - {black}, move {}", judgement.position.fullmove_number());
     let copied = |name, unknown: &str| Tag::new(name, &review.record.tag(name).unwrap_or(unknown.to_owned()));

@@ -25,12 +25,15 @@ pub struct Feed {
 
 impl Feed {
     pub fn start(teacher: &Path, trees_percent: u8, seed: u64) -> Result<Self> {
-        let (network, mut rng) = (Arc::new(School::open(teacher)?), Rng::with_seed(seed));
+        let network = Arc::new(School::open(teacher)?);
+        let mut rng = Rng::with_seed(seed);
         let sources = [(false, 100 - trees_percent), (true, trees_percent)].map(|(from_trees, percent)| {
             let threads = (rayon::current_num_threads() * usize::from(percent)).div_ceil(100);
             let (sender, receiver) = sync_channel(BACKLOG);
             for _ in 0..threads {
-                let (sender, network, rng) = (sender.clone(), network.clone(), rng.fork());
+                let sender = sender.clone();
+                let network = network.clone();
+                let rng = rng.fork();
                 std::thread::spawn(move || {
                     label(&network, from_trees, rng, &sender).or_else(|error| sender.send(Err(error))).ok()
                 });

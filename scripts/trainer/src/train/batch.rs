@@ -60,7 +60,8 @@ impl Batch {
 
     /// Each head's samples, with the marks for those that it keeps.
     pub fn by_head(&mut self) -> impl Iterator<Item = (&[Sample], &mut [bool])> {
-        let (mut samples, mut is_kept) = (&self.samples[..], &mut self.is_kept[..]);
+        let mut samples = &self.samples[..];
+        let mut is_kept = &mut self.is_kept[..];
         (0..).map_while(move |head| {
             let count = samples.partition_point(|sample| head_index(sample.piece_count()) == head);
             samples.split_off(..count).zip(is_kept.split_off_mut(..count))
@@ -77,7 +78,8 @@ impl Batch {
         let (kept, mut users): (Vec<_>, _) = (samples.collect(), [Lists::default(), Lists::default()]);
         users.par_iter_mut().enumerate().for_each(|(side, users)| invert(&kept, side, users));
         self.users = users;
-        self.used = (0..INPUTS).filter(|&input| self.users(input).iter().any(|users| !users.is_empty())).collect();
+        self.used =
+            (0..INPUTS).filter(|&input| self.users(input).iter().any(|users| !users.is_empty())).collect();
     }
 
     /// The inputs that the samples kept have on, in order.
@@ -101,14 +103,25 @@ fn list_inputs(samples: &[Sample], lists: &mut Lists<[Input; 2]>) {
         list.fill(&Scene::new(Board::from_placements(sample.placements())));
         let mask = crate::knob!("WITHOUT", 0) as u32;
         if mask == 0 {
-        lists.items.extend_from_slice(list.as_slice());
+            lists.items.extend_from_slice(list.as_slice());
         } else {
             use tabiya::training::numbering::*;
-            const C: [u32; 32] = [0,1,2,3,4,4,6,6,8,8,10,10,12,12,12,12,16,16,16,16,16,16,16,16,16,16,16,16,16,16,16,16];
+            const C: [u32; 32] = [
+                0, 1, 2, 3, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 12, 12, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16,
+                16, 16, 16, 16, 16, 16,
+            ];
             for pair in list.as_slice() {
                 let i = pair[0] as usize;
-                if mask & 1 > 0 && PASSERS.contains(&i) { continue }
-                lists.items.push(pair.map(|i| if mask & 4 > 0 && PLACEMENTS.contains(&(i as usize)) { i / 32 * 32 + C[i as usize % 32] } else { i }));
+                if mask & 1 > 0 && PASSERS.contains(&i) {
+                    continue;
+                }
+                lists.items.push(pair.map(|i| {
+                    if mask & 4 > 0 && PLACEMENTS.contains(&(i as usize)) {
+                        i / 32 * 32 + C[i as usize % 32]
+                    } else {
+                        i
+                    }
+                }));
             }
         }
         lists.starts.push(lists.items.len() as u32);
@@ -118,7 +131,8 @@ fn list_inputs(samples: &[Sample], lists: &mut Lists<[Input; 2]>) {
 /// A counting sort, in which each input's cursor runs from the end of its list down to the start.
 #[inline(never)]
 fn invert(samples: &[(&[[Input; 2]], u16)], side: usize, users: &mut Lists<u16>) {
-    let (mut starts, mut total) = (vec![0; INPUTS + 1], 0);
+    let mut starts = vec![0; INPUTS + 1];
+    let mut total = 0;
     for (inputs, _) in samples {
         inputs.iter().for_each(|input| starts[input[side] as usize] += 1);
     }

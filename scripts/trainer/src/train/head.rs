@@ -54,7 +54,8 @@ impl LearningHead {
     pub fn random(tiles: usize, rng: &mut Rng) -> Self {
         let mut fill =
             |weights: &mut [f32], spread: f32| weights.fill_with(|| (rng.f32() * 2.0 - 1.0) * spread);
-        let (mut head, [sparse, dense, shortcut]) = (Self::blank(tiles), INITIAL_SPREADS);
+        let mut head = Self::blank(tiles);
+        let [sparse, dense, shortcut] = INITIAL_SPREADS;
         head.sparse.as_flattened_mut().iter_mut().for_each(|unit| fill(unit.values_mut(), sparse));
         let tail = head.tail_mut();
         fill(tail.dense.as_flattened_mut().as_flattened_mut(), dense);
@@ -91,7 +92,8 @@ impl LearningHead {
             for weights in tail.dense.as_flattened_mut() {
                 weights[unit] = weights[twin] + (rng.f32() * 2.0 - 1.0) * TWIN_SPREAD;
             }
-            (tail.dense_bias[unit], tail.output[unit]) = (tail.dense_bias[twin], 0.0);
+            tail.dense_bias[unit] = tail.dense_bias[twin];
+            tail.output[unit] = 0.0;
         }
     }
 
@@ -111,7 +113,8 @@ impl LearningHead {
 
     pub fn export(&self) -> Head {
         let by_tile = self.quantised();
-        let (mut head, width) = (by_tile.clone(), TILE * self.sparse.len());
+        let mut head = by_tile.clone();
+        let width = TILE * self.sparse.len();
         for (quad, &weights) in by_tile.sparse.iter().enumerate() {
             head.sparse[unit_in_file(width, quad / QUADS, quad % QUADS * 4) / 4] = weights;
         }
@@ -131,7 +134,9 @@ impl LearningHead {
         HeadGradient {
             sparse: bytemuck::zeroed_vec(self.sparse.len()),
             tail: Tail::zeroed(),
-            transposed: from_fn(|unit| from_fn(|part| f32x16::new(from_fn(|i| dense[part * LANES + i][unit])))),
+            transposed: from_fn(|unit| {
+                from_fn(|part| f32x16::new(from_fn(|i| dense[part * LANES + i][unit])))
+            }),
         }
     }
 
@@ -143,7 +148,9 @@ impl LearningHead {
         error: f32,
         gradient: &mut HeadGradient,
     ) -> [f32; SPARSE] {
-        let (tail, sums, activations) = (self.tail(), &mut gradient.tail, activate(sparse));
+        let tail = self.tail();
+        let sums = &mut gradient.tail;
+        let activations = activate(sparse);
         let mut blame = [0.0; DENSE];
         for (i, unit) in dense_units(tail, &activations).into_iter().enumerate() {
             sums.output[i] += error * unit;
@@ -226,7 +233,8 @@ mod tests {
 
     #[test]
     fn a_revived_unit_leaves_the_output_alone_and_learns_again() {
-        let (mut rng, dead) = (Rng::with_seed(1), 5);
+        let mut rng = Rng::with_seed(1);
+        let dead = 5;
         let mut head = LearningHead::random(1, &mut rng);
         head.tail_mut().dense.as_flattened_mut().iter_mut().for_each(|weights| weights[dead] = 0.0);
         let inputs: Vec<[f32; SPARSE]> = (0..50).map(|_| from_fn(|_| 3.0 * rng.f32() - 1.5)).collect();

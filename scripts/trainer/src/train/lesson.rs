@@ -3,7 +3,9 @@
 
 use bytemuck::Zeroable;
 use fastrand::Rng;
-use tabiya::training::{ACTIVATION_ONE, HALF_TILE, Head, Inputs, SPARSE, TILE, WIDTHS, product, sparse_layer};
+use tabiya::training::{
+    ACTIVATION_ONE, HALF_TILE, Head, Inputs, SPARSE, TILE, WIDTHS, product, sparse_layer,
+};
 
 use super::adam::{Step, to_byte};
 use super::head::{HeadGradient, LearningHead};
@@ -53,7 +55,13 @@ impl Lesson<'_> {
         let loss = |(index, sample): (_, &Sample)| {
             self.forward(index, head, &mut trace);
             let p: &[u8] = bytemuck::cast_slice(&trace.products[..self.units.len()]);
-            for (l, n) in LIVE.iter().zip([p.len(), p.iter().filter(|&&b| b > 0).count(), 4 * p.chunks(4).filter(|q| *q != [0; 4]).count()]) { l.fetch_add(n as u64, std::sync::atomic::Ordering::Relaxed); }
+            for (l, n) in LIVE.iter().zip([
+                p.len(),
+                p.iter().filter(|&&b| b > 0).count(),
+                4 * p.chunks(4).filter(|q| *q != [0; 4]).count(),
+            ]) {
+                l.fetch_add(n as u64, std::sync::atomic::Ordering::Relaxed);
+            }
             loss::loss(trace.output, sample.target())
         };
         self.samples.iter().enumerate().map(loss).sum()
@@ -67,8 +75,11 @@ impl Lesson<'_> {
         scales: &[[f32; TILE]],
         step: Step,
     ) -> f32 {
-        let (mut rng, mut gradient) = (Rng::with_seed(step.number), learning.blank_gradient());
-        let (mut traces, mut mean_shift, mut total) = (vec![Trace::zeroed(); CHUNK], 0.0, 0.0);
+        let mut rng = Rng::with_seed(step.number);
+        let mut gradient = learning.blank_gradient();
+        let mut traces = vec![Trace::zeroed(); CHUNK];
+        let mut mean_shift = 0.0;
+        let mut total = 0.0;
         for (first, samples) in (0..).step_by(CHUNK).zip(self.samples.chunks(CHUNK)) {
             let traces = &mut traces[..samples.len()];
             traces.iter_mut().zip(first..).for_each(|(trace, sample)| self.forward(sample, head, trace));
@@ -97,7 +108,8 @@ impl Lesson<'_> {
         gradient: &mut HeadGradient,
         scales: &[[f32; TILE]],
     ) {
-        let through_tail = |(_, trace, error): (_, &Trace, _)| learning.pass_back_tail(&trace.sparse, error, gradient);
+        let through_tail =
+            |(_, trace, error): (_, &Trace, _)| learning.pass_back_tail(&trace.sparse, error, gradient);
         let blames: Vec<_> = mistakes.clone().map(through_tail).collect();
         let penalty = crate::knob!("L1", 0);
         for (tile, (units, scales)) in self.units.iter_mut().zip(scales).enumerate() {
@@ -126,7 +138,8 @@ fn multiply(views: &[Units; 2], products: &mut Inputs) {
 fn pass_back_products(Units(units): &Units, products: &[f32; HALF_TILE], scales: &[f32; TILE]) -> Units {
     let mut blames = [[0; HALF_TILE]; 2];
     for (half, blames) in blames.iter_mut().enumerate() {
-        let (ours, theirs) = (half * HALF_TILE, HALF_TILE - half * HALF_TILE);
+        let ours = half * HALF_TILE;
+        let theirs = HALF_TILE - half * HALF_TILE;
         for (i, blame) in blames.iter_mut().enumerate() {
             let is_free = (units[ours + i] > 0) & (units[ours + i] < ACTIVATION_ONE as u8);
             let slope = units[theirs + i] & u8::from(is_free).wrapping_neg();

@@ -28,7 +28,9 @@ use model::Model;
 use stream::Stream;
 
 #[allow(non_snake_case)]
-fn BATCH() -> usize { crate::knob!("BATCH", 16384) as usize }
+fn BATCH() -> usize {
+    crate::knob!("BATCH", 16384) as usize
+}
 const DEFAULT_WIDTH: usize = 256;
 const WARM_UP_STEPS: f32 = 100.0;
 const FINAL_RATE: f32 = 0.000_005;
@@ -99,27 +101,29 @@ pub fn run(options: &Options) -> Result<()> {
     let mut hasher = DefaultHasher::new();
     bytemuck::bytes_of(&model.heads[0].tail).hash(&mut hasher);
     let seed = hasher.finish();
-    let feed = options
-        .teacher_network
-        .as_deref()
-        .map(|teacher| Feed::start(teacher, options.trees, seed));
+    let feed = options.teacher_network.as_deref().map(|teacher| Feed::start(teacher, options.trees, seed));
     ensure!(feed.is_some() || !shards.is_empty(), "training needs a shard besides the one that is held out");
     let window = options.window as usize * 1_000_000;
     let mut stream = Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed);
 
     let mark = |model: &Model| (model.progress.min(1.0) * PROGRESS_MARKS as f64) as u64;
-    let (progress, mut training_loss) = (Progress::new(mark(&model), PROGRESS_MARKS), 0.0);
+    let progress = Progress::new(mark(&model), PROGRESS_MARKS);
+    let mut training_loss = 0.0;
     // The share of the run that a step takes.
-    let (mut last_step, mut pace) = (Instant::now(), options.share_of_step(USUAL_STEP_SECONDS));
+    let mut last_step = Instant::now();
+    let mut pace = options.share_of_step(USUAL_STEP_SECONDS);
     while model.progress < 1.0 {
-        let (rate, before) = (learning_rate(options, &model), mark(&model));
+        let rate = learning_rate(options, &model);
+        let before = mark(&model);
         let batch = stream.draw(BATCH(), (BATCH() as f64 * (1.0 - model.progress) / pace) as usize)?;
         training_loss += LOSS_SMOOTHING * (model.learn(&batch, rate) - training_loss);
         let seconds = std::mem::replace(&mut last_step, Instant::now()).elapsed().as_secs_f64();
         model.progress += options.share_of_step(seconds);
         pace += PACE_SMOOTHING * (options.share_of_step(seconds) - pace);
         progress.advance(mark(&model) - before);
-        if model.steps.is_multiple_of(crate::knob!("SAVES", STEPS_BETWEEN_SAVES) as u64) || model.progress >= 1.0 {
+        if model.steps.is_multiple_of(crate::knob!("SAVES", STEPS_BETWEEN_SAVES) as u64)
+            || model.progress >= 1.0
+        {
             data::write_atomically(&options.output, &[&write_weights(&model.weights())])?;
             checkpoint::save(&mut model, &checkpoint)?;
             progress.note(&format!("training loss {training_loss:.6}, {}", describe(&mut model, &held_out)));
@@ -134,10 +138,13 @@ fn starting_point(own_checkpoint: &Path, options: &Options) -> Result<Model> {
     let mut rng = Rng::with_seed(0);
     let earlier = match &options.from {
         _ if own_checkpoint.exists() => Some(checkpoint::load(own_checkpoint)?),
-        Some(path) => earlier_model(path).with_context(|| format!("cannot continue from {}", path.display()))?,
+        Some(path) => {
+            earlier_model(path).with_context(|| format!("cannot continue from {}", path.display()))?
+        }
         None => None,
     };
-    let mut model = earlier.unwrap_or_else(|| Model::random(options.width.unwrap_or(DEFAULT_WIDTH), &mut rng));
+    let mut model =
+        earlier.unwrap_or_else(|| Model::random(options.width.unwrap_or(DEFAULT_WIDTH), &mut rng));
     let width = options.width.unwrap_or(model.width());
     ensure!(WIDTHS.contains(&width), "the width must be one of {WIDTHS:?}");
     ensure!(width >= model.width(), "a network of {} units cannot shrink to {width}", model.width());
@@ -162,7 +169,10 @@ fn earlier_model(path: &Path) -> Result<Option<Model>> {
 
 /// Checks every shard before any time is spent, and returns those to train on with the held-out sets.
 fn survey(folders: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Vec<Sample>>)> {
-    let (mut shards, mut held_out, mut positions, mut games) = (Vec::new(), Vec::new(), 0, 0);
+    let mut shards = Vec::new();
+    let mut held_out = Vec::new();
+    let mut positions = 0;
+    let mut games = 0;
     for folder in folders {
         let mut paths = data::list_shards(folder)?;
         if paths.len() > 1 {
@@ -172,7 +182,8 @@ fn survey(folders: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Vec<Sample>>)> {
         }
         for path in paths {
             let (header, _) = data::open_shard(&path)?;
-            (positions, games) = (positions + header.samples, games + u64::from(header.games));
+            positions = positions + header.samples;
+            games = games + u64::from(header.games);
             shards.extend((header.samples > 0).then_some(path));
         }
     }
@@ -188,7 +199,10 @@ fn learning_rate(options: &Options, model: &Model) -> f32 {
 
 fn describe(model: &mut Model, held_out: &[Vec<Sample>]) -> String {
     let millions = model.steps * BATCH() as u64 / 1_000_000;
-    let mut text = format!("{millions} million samples, loss on real games {:.6}", model.mean_loss(&yardstick::samples()));
+    let mut text = format!(
+        "{millions} million samples, loss on real games {:.6}",
+        model.mean_loss(&yardstick::samples())
+    );
     let l = lesson::LIVE.each_ref().map(|l| l.swap(0, std::sync::atomic::Ordering::Relaxed) as f32);
     text += &format!(" live {:.2} quads {:.2}", l[1] / l[0], l[2] / l[0]);
     for samples in held_out {

@@ -162,7 +162,8 @@ pub mod tests {
         model.grow(128, &mut rng);
         assert_eq!((model.width(), scores(&mut model)), (128, before));
 
-        let placements = |model: &Model| model.tiles[1].shared.iter().map(|row| row.values).collect::<Vec<_>>();
+        let placements =
+            |model: &Model| model.tiles[1].shared.iter().map(|row| row.values).collect::<Vec<_>>();
         (0..5).for_each(|_| _ = model.learn(&samples, 0.002));
         let early = placements(&model);
         model.learn(&samples, 0.002);

@@ -10,7 +10,8 @@ use wide::f32x16;
 pub fn activate(sparse: &[f32; SPARSE]) -> [[f32; SPARSE]; 2] {
     let mut activations = [[0.0; SPARSE]; 2];
     for (i, &unit) in sparse.iter().enumerate() {
-        (activations[0][i], activations[1][i]) = (at_most_one(rectify(unit)), at_most_one(unit * unit));
+        activations[0][i] = at_most_one(rectify(unit));
+        activations[1][i] = at_most_one(unit * unit);
     }
     activations
 }

@@ -110,15 +110,15 @@ impl Tile {
         }
         tile.bias.values = units.map(|unit| f32::from(weights.bias[unit]) / ONE);
         if knob!("SPLIT", 1) > 0.0 {
-        for (family, shared) in tile.families.iter().zip(&mut tile.shared) {
-            let is_met = |row: &&mut LearningRow| is_placement(family) || row.values != [0.0; TILE];
-            let mut rows: Vec<_> = tile.rows[family.clone()].iter_mut().filter(is_met).collect();
-            let count = rows.len().max(1) as f32;
-            shared.values = from_fn(|i| rows.iter().map(|row| row.values[i]).sum::<f32>() / count);
-            for row in &mut rows {
-                row.values = from_fn(|i| row.values[i] - shared.values[i] + MET);
+            for (family, shared) in tile.families.iter().zip(&mut tile.shared) {
+                let is_met = |row: &&mut LearningRow| is_placement(family) || row.values != [0.0; TILE];
+                let mut rows: Vec<_> = tile.rows[family.clone()].iter_mut().filter(is_met).collect();
+                let count = rows.len().max(1) as f32;
+                shared.values = from_fn(|i| rows.iter().map(|row| row.values[i]).sum::<f32>() / count);
+                for row in &mut rows {
+                    row.values = from_fn(|i| row.values[i] - shared.values[i] + MET);
+                }
             }
-        }
         }
         tile.quantise();
         tile
@@ -150,7 +150,8 @@ impl Tile {
 
     /// All that is learnt, for a checkpoint.
     pub fn state(&mut self) -> [&mut [u8]; 4] {
-        let (rows, shared) = (cast_slice_mut(&mut self.rows), cast_slice_mut(&mut self.shared));
+        let rows = cast_slice_mut(&mut self.rows);
+        let shared = cast_slice_mut(&mut self.shared);
         [rows, shared, bytes_of_mut(&mut self.bias), bytes_of_mut(&mut self.gauge)]
     }
 
@@ -177,16 +178,26 @@ impl Tile {
         let used = batch.used();
         let mut next = 0;
         for (family, shared) in self.families.iter().zip(&mut self.shared) {
-            let (first, mut total) = (next, [0.0; TILE]);
-            let haste = if is_placement(family) { knob!("PH", PLACEMENT_HASTE) } else { knob!("CH", COUPLE_HASTE) };
+            let first = next;
+            let mut total = [0.0; TILE];
+            let haste =
+                if is_placement(family) { knob!("PH", PLACEMENT_HASTE) } else { knob!("CH", COUPLE_HASTE) };
             let own_step = Step { decay: knob!("OD", OWN_DECAY), ..step.hastened(haste) };
             while let Some(&input) = used.get(next).filter(|&&input| input < family.end) {
                 let ahead = used[(next + LOOK_AHEAD).min(used.len() - 1)];
                 bytemuck::bytes_of(&self.rows[ahead]).iter().step_by(64).for_each(prefetch);
                 prefetch(&self.quantised[ahead]);
                 let gradient = add_blames(&self.units, batch.users(input), &evening);
-                if knob!("FULL", 0) > 0.0 { self.rows[input].update_full(&mut self.full[input], &gradient, own_step, 2.0 * WEIGHT_LIMIT) } else {
-                self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT); }
+                if knob!("FULL", 0) > 0.0 {
+                    self.rows[input].update_full(
+                        &mut self.full[input],
+                        &gradient,
+                        own_step,
+                        2.0 * WEIGHT_LIMIT,
+                    )
+                } else {
+                    self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
+                }
                 (0..TILE).for_each(|i| total[i] += gradient[i]);
                 next += 1;
             }
@@ -212,7 +223,9 @@ pub fn unit_in_file(width: usize, tile: usize, unit: usize) -> usize {
 impl Gauge {
     /// Measures some gradients, and returns the factors that make those of all units of one scale.
     fn update<'a>(&mut self, blames: impl Iterator<Item = &'a Units>) -> [f32; TILE] {
-        let (mut sizes, mut squares, mut count) = ([1.0; TILE], [TYPICAL_BLAME / 2.0; TILE], 1.0);
+        let mut sizes = [1.0; TILE];
+        let mut squares = [TYPICAL_BLAME / 2.0; TILE];
+        let mut count = 1.0;
         for blames in blames {
             for i in 0..TILE {
                 let blame = f32::from(blames.0[i] as i8);
@@ -232,8 +245,14 @@ impl Gauge {
 }
 
 #[inline(never)]
-fn add_inputs(rows: &[Bytes; PADDED_INPUTS], bias: &[i16; TILE], inputs: &[[Input; 2]], units: &mut [Units; 2]) {
-    let (mut ours, mut theirs) = (*bias, *bias);
+fn add_inputs(
+    rows: &[Bytes; PADDED_INPUTS],
+    bias: &[i16; TILE],
+    inputs: &[[Input; 2]],
+    units: &mut [Units; 2],
+) {
+    let mut ours = *bias;
+    let mut theirs = *bias;
     for &[our_input, their_input] in inputs {
         add_row(&mut ours, &rows[our_input as usize % PADDED_INPUTS].0);
         add_row(&mut theirs, &rows[their_input as usize % PADDED_INPUTS].0);

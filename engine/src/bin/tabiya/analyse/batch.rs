@@ -3,16 +3,16 @@
 use std::io::{self, Write};
 
 use tabiya::paste::move_words;
-use tabiya::show::{json, text};
 use tabiya::rules::{Epd, Game, Move, Variant};
+use tabiya::show::{json, text};
 use tabiya::{Engine, Limits, Report, Request, Score};
 
 use super::Options;
 use super::positions::{Positions, Row};
 use crate::failure::{Failure, Finish};
 use crate::files::input::Input;
-use crate::{interrupt::INTERRUPT, terminal};
 use crate::pipeline;
+use crate::{interrupt::INTERRUPT, terminal};
 
 #[derive(Clone, Copy)]
 struct Task {
@@ -56,7 +56,9 @@ pub(super) fn run(input: &Input, options: &Options) -> Result<Finish, Failure> {
         Positions::new(bytes, task.variant, true).map_while(Result::ok).count()
     });
 
-    let (mut finish, mut solved, mut tests) = (Finish::Complete, 0u64, 0u64);
+    let mut finish = Finish::Complete;
+    let mut solved = 0u64;
+    let mut tests = 0u64;
     let mut is_empty = true;
     for result in results {
         is_empty = false;
@@ -106,7 +108,8 @@ fn analyse(engine: &mut Engine, (number, epd): Row, task: Task) -> Outcome {
         return Outcome::Interrupted;
     }
 
-    let (id, passed) = (epd.operands("id").map(|words| words.join(" ")), test.is_passed_by(&report));
+    let id = epd.operands("id").map(|words| words.join(" "));
+    let passed = test.is_passed_by(&report);
     let output = if task.as_json {
         let search = json::Search::new(&game, &report, task.variant);
         terminal::json(&json::FiledPosition::new(search, number, id, passed))

@@ -24,7 +24,8 @@ pub(super) struct Live<'a> {
 
 impl<'a> Live<'a> {
     pub(super) fn new(position: &'a Position, options: &Options) -> Self {
-        let (limits, view) = (options.limits(), MultiProgress::new());
+        let limits = options.limits();
+        let view = MultiProgress::new();
         let bar = terminal::progress_in(
             &view,
             (limits.time.is_some() || limits.nodes.is_some()).then_some(BAR_STEPS),
@@ -50,7 +51,8 @@ impl<'a> Live<'a> {
         if report.nodes == 0 {
             return format!("depth {}", self.depth);
         }
-        let (nodes, speed) = (HumanCount(report.nodes), HumanCount(report.nodes_per_second()));
+        let nodes = HumanCount(report.nodes);
+        let speed = HumanCount(report.nodes_per_second());
         format!(
             "depth {}, {nodes} nodes, {speed} a second, {:.1} s",
             self.depth,

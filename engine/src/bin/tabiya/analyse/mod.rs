@@ -12,8 +12,8 @@ use tabiya::{Limits, Request};
 use super::arguments::{EngineArguments, LimitArguments, up_to};
 use super::failure::{Failure, Finish};
 use super::files::input::{EncodingArgument, Input};
-use super::position::PositionArguments;
 use super::pipeline;
+use super::position::PositionArguments;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
 

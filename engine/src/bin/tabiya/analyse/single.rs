@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use anstyle::Style;
 use indicatif::HumanCount;
 use tabiya::paste::move_words;
-use tabiya::show::{self, json, text};
 use tabiya::rules::{Color, Game, Move, Position};
+use tabiya::show::{self, json, text};
 use tabiya::{Analysis, Chances, Report, Request, Session, Threat};
 
 use super::{Options, live::Live};
@@ -67,7 +67,8 @@ fn root_moves(position: &Position, options: &Options) -> Result<Vec<Move>, Failu
         let moves = lists.iter().flat_map(|list| move_words(list)).map(|word| position.parse_move(word));
         moves.collect::<Result<Vec<_>, _>>().map_err(|error| Failure::new(format_args!("--{flag}: {error}")))
     };
-    let (only, except) = (read("only", &options.only)?, read("except", &options.except)?);
+    let only = read("only", &options.only)?;
+    let except = read("except", &options.except)?;
     let mut moves = position.legal_moves().to_vec();
     moves.retain(|mv| (options.only.is_empty() || only.contains(mv)) && !except.contains(mv));
     if moves.is_empty() && position.has_legal_move() {
@@ -77,7 +78,9 @@ fn root_moves(position: &Position, options: &Options) -> Result<Vec<Move>, Failu
 }
 
 fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()> {
-    let (position, bold, mut out) = (game.position(), Style::new().bold(), anstream::stdout().lock());
+    let position = game.position();
+    let bold = Style::new().bold();
+    let mut out = anstream::stdout().lock();
     writeln!(out, "{}\n\n{position}\n{}", terminal::board(position, Color::White), text::standing(game))?;
     if report.best_move().is_none() {
         return Ok(());
@@ -88,8 +91,8 @@ fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()
     }
     for line in &report.lines {
         let rule = text::grounds(game, line);
-        let (score, moves) =
-            (line.score.for_white(position.side_to_move()), text::numbered(position, &line.moves));
+        let score = line.score.for_white(position.side_to_move());
+        let moves = text::numbered(position, &line.moves);
         writeln!(out, "{bold}{score:>7}{bold:#}  {moves}{rule}")?;
     }
 

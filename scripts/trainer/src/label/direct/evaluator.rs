@@ -117,7 +117,8 @@ impl TeacherNetwork {
     }
 
     fn shortcut(&self, place: usize, view: &View) -> i32 {
-        let (rows, head) = (&self.shortcuts[place * INPUTS_PER_KING..], head_index(view.pieces.into()));
+        let rows = &self.shortcuts[place * INPUTS_PER_KING..];
+        let head = head_index(view.pieces.into());
         let sum: i32 = view.inputs().iter().map(|&input| rows[usize::from(input)][head]).sum();
         if view.viewer == Color::White { sum } else { -sum }
     }

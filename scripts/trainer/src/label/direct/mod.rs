@@ -30,11 +30,18 @@ pub struct School {
 
 impl School {
     pub fn open(teacher_network: &Path) -> Result<Self> {
-        Ok(Self { teacher: TeacherNetwork::load(teacher_network)?, policy: Policy::imitating_tabiya(GAMES_WATCHED)? })
+        Ok(Self {
+            teacher: TeacherNetwork::load(teacher_network)?,
+            policy: Policy::imitating_tabiya(GAMES_WATCHED)?,
+        })
     }
 
     pub(super) fn labeller(&self, from_trees: bool) -> Result<Box<dyn Labeller + '_>> {
-        Ok(if from_trees { Box::new(Trees { school: self, student: self_play::student()? }) } else { Box::new(self) })
+        Ok(if from_trees {
+            Box::new(Trees { school: self, student: self_play::student()? })
+        } else {
+            Box::new(self)
+        })
     }
 }
 

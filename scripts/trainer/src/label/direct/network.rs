@@ -77,7 +77,8 @@ impl<const N: usize> Layer<N> {
 impl Head {
     fn read(file: &mut &[u8], width: usize) -> Option<Self> {
         let _hash: u32 = take(file)?;
-        let (first, second) = (Layer::read(file, width)?, Layer::read(file, 2 * LANES)?);
+        let first = Layer::read(file, width)?;
+        let second = Layer::read(file, 2 * LANES)?;
         Some(Self { first, second, output_bias: take(file)?, output: take(file)? })
     }
 }
@@ -106,7 +107,8 @@ impl TeacherNetwork {
         let heads = (0..HEADS).map(|_| Head::read(file, shape.width)).collect::<Option<_>>()?;
 
         let tiles = shape.width / 2 / TILE;
-        let factors = |row: &[i16], tile: usize| Factors([tile, tiles + tile].map(|at| row.as_chunks().0[at]));
+        let factors =
+            |row: &[i16], tile: usize| Factors([tile, tiles + tile].map(|at| row.as_chunks().0[at]));
         let mut rows = bytemuck::zeroed_vec::<[Factors; INPUTS_PER_KING]>(KING_PLACES * tiles);
         for (input, row) in weights.chunks(shape.width).enumerate() {
             let of_king = &mut rows[input / INPUTS_PER_KING * tiles..][..tiles];
@@ -133,7 +135,8 @@ fn take_table<N: Pod + TryFrom<i64>>(file: &mut &[u8], length: usize) -> Option<
     let Some(rest) = file.strip_prefix(COMPRESSED) else { return (0..length).map(|_| take(file)).collect() };
     *file = rest;
     let size = take::<u32>(file)? as usize;
-    let (mut bytes, mut table) = (file.split_off(..size)?, vec![N::zeroed(); length]);
+    let mut bytes = file.split_off(..size)?;
+    let mut table = vec![N::zeroed(); length];
     for number in &mut table {
         *number = leb128::read::signed(&mut bytes).ok()?.try_into().ok()?;
     }

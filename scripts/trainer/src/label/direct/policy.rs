@@ -95,7 +95,8 @@ impl Policy {
     pub fn opening(&self, rng: &mut Rng) -> Position {
         let mut position = openings::random_opening(rng);
         for _ in 0..rng.u32(OPENING_PLIES) {
-            position = self.choose(&position, None, rng).map_or(position.clone(), |mv| position.play_unchecked(mv));
+            position =
+                self.choose(&position, None, rng).map_or(position.clone(), |mv| position.play_unchecked(mv));
         }
         position
     }
@@ -125,7 +126,9 @@ mod tests {
         let mut rng = Rng::with_seed(1);
         let mut share = |fen: &str, is_right: &dyn Fn(&Position, Move) -> bool| {
             let position: Position = fen.parse().unwrap();
-            (0..100).filter(|_| is_right(&position, policy.choose(&position, None, &mut rng).unwrap())).count()
+            (0..100)
+                .filter(|_| is_right(&position, policy.choose(&position, None, &mut rng).unwrap()))
+                .count()
         };
         let fen = "rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R";
         assert!(share(&format!("{fen} w"), &|position, mv| position.to_san(mv).unwrap() == "Nxh4") > 50);

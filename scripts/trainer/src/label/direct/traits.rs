@@ -138,12 +138,15 @@ impl<'a> Scene<'a> {
 
     #[inline(always)]
     pub fn traits(&self, mv: Move) -> Traits {
-        let (from, to) = (mv.from(), mv.to());
+        let from = mv.from();
+        let to = mv.to();
         let role = self.position.piece_at(from).map_or(0, |piece| piece.role().index());
         let victim = self.position.piece_at(to).map_or(ROLES, |piece| piece.role().index());
         let has = |squares: Bitboard, square: Square| usize::from(squares.contains(square));
         let danger = |square: Square, defended: Bitboard| {
-            has(self.theirs.once, square) + 2 * has(self.theirs.by_cheaper[role], square) + 4 * has(defended, square)
+            has(self.theirs.once, square)
+                + 2 * has(self.theirs.by_cheaper[role], square)
+                + 4 * has(defended, square)
         };
         // Any move but a pawn's push goes to a square that the piece itself attacks.
         let is_push = role == Role::Pawn.index() && victim == ROLES;
@@ -151,17 +154,20 @@ impl<'a> Scene<'a> {
         let ground = |square: Square| has(self.beyond_pawns, square) + 2 * has(self.open_files, square);
         let is_weak_promotion = mv.promotion().is_some_and(|role| role != Role::Queen);
 
-        let (origin, target) = (from.index() ^ self.flip, to.index() ^ self.flip);
+        let origin = from.index() ^ self.flip;
+        let target = to.index() ^ self.flip;
         let mover = self.phase * ROLES + role;
         let exchange = (mover * DANGERS + danger(to, defended)) * (ROLES + 1) + victim;
-        let effects = has(self.checks[role], to) + 2 * has(self.threats[role], to) + 4 * has(self.threats[role], from);
+        let effects =
+            has(self.checks[role], to) + 2 * has(self.threats[role], to) + 4 * has(self.threats[role], from);
         let values = [
             (role * 64 + origin) * 64 + target,
             mover * 64 + origin,
             mover * 64 + target,
             exchange * 2 + usize::from(self.last_target == Some(to)),
             (role * DANGERS + danger(from, self.ours.once)) * 4 + ground(from),
-            (mover * 8 + usize::from(self.their_king.distance(from))) * 8 + usize::from(self.their_king.distance(to)),
+            (mover * 8 + usize::from(self.their_king.distance(from))) * 8
+                + usize::from(self.their_king.distance(to)),
             (mover * 8 + effects) * 4 + ground(to),
             usize::from(is_weak_promotion) + 2 * usize::from(mv.is_en_passant()),
         ];

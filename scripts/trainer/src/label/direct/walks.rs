@@ -45,7 +45,8 @@ pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, siz
     let mut block = Block { samples: Vec::with_capacity(size), games: games as u32 };
     for _ in 0..MAX_STRIDES {
         let strides: Vec<_> = walks.iter().map(|walk| walk.stride(policy, rng)).collect();
-        let mut samples: Vec<_> = strides.iter().flatten().map(|next| Sample::new(&next.position, 0)).collect();
+        let mut samples: Vec<_> =
+            strides.iter().flatten().map(|next| Sample::new(&next.position, 0)).collect();
         teacher(&mut samples);
         let mut scores = samples.iter().map(|sample| sample.centipawns.saturating_abs());
         for (walk, stride) in walks.iter_mut().zip(strides) {
@@ -65,7 +66,12 @@ pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, siz
 
 impl Walk {
     fn new(rng: &mut Rng) -> Self {
-        Self { position: openings::random_start(rng), last_move: None, decided: rng.i16(DECIDED_CP), takebacks: 0 }
+        Self {
+            position: openings::random_start(rng),
+            last_move: None,
+            decided: rng.i16(DECIDED_CP),
+            takebacks: 0,
+        }
     }
 
     /// The game some plies later, if it reaches a quiet position that is worth a label.
@@ -95,7 +101,10 @@ impl Walk {
 fn lead(position: &Position) -> i32 {
     let count = |color, role| position.pieces(color, role).count() as i32;
     let worth = Role::ALL.into_iter().zip([1, 3, 3, 5, 9]);
-    worth.map(|(role, pawns)| pawns * (count(Color::White, role) - count(Color::Black, role))).sum::<i32>().abs()
+    worth
+        .map(|(role, pawns)| pawns * (count(Color::White, role) - count(Color::Black, role)))
+        .sum::<i32>()
+        .abs()
 }
 
 #[cfg(test)]
@@ -106,7 +115,8 @@ mod tests {
     fn a_game_gives_few_samples_and_ends_if_the_teacher_finds_each_stride_decisive() {
         let policy = Policy::imitating_tabiya(50).unwrap();
         let samples_a_game = |score: i16| {
-            let teacher = |samples: &mut [Sample]| samples.iter_mut().for_each(|sample| sample.centipawns = score);
+            let teacher =
+                |samples: &mut [Sample]| samples.iter_mut().for_each(|sample| sample.centipawns = score);
             let block = play(&policy, &teacher, &mut Rng::with_seed(1), 3000);
             assert!(block.samples.iter().all(|sample| sample.centipawns == score));
             block.samples.len() / block.games as usize

@@ -22,7 +22,9 @@ const STUDENT_PLIES: usize = 2;
 
 pub fn play(start: Position, players: &mut Players, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
     let temperature = f64::from(rng.u32(TEMPERATURES_CP));
-    let (mut game, mut labelled, mut decided_searches) = (Game::new(start), HashSet::new(), 0);
+    let mut game = Game::new(start);
+    let mut labelled = HashSet::new();
+    let mut decided_searches = 0;
     while decided_searches < DECIDED_SEARCHES && !is_over(game.position()) {
         let position = game.position();
         let lines = players.teacher.score_lines(position)?;

@@ -83,7 +83,8 @@ impl Drop for Teacher {
 fn read_line(info: &str, root: &Position) -> Option<Line> {
     let (fields, pv) = info.split_once(" pv ").filter(|(fields, _)| !fields.contains("bound"))?;
     let centipawns = fields.split_once("score cp ")?.1.split(' ').next()?.parse().ok()?;
-    let (mut first_move, mut leaf) = (None, root.clone());
+    let mut first_move = None;
+    let mut leaf = root.clone();
     for text in pv.split_ascii_whitespace() {
         let mv = leaf.parse_move(text).ok()?;
         first_move.get_or_insert(mv);

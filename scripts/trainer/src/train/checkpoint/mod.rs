@@ -95,7 +95,8 @@ mod tests {
     fn a_checkpoint_resumes_exactly_and_a_short_one_is_refused() {
         let mut rng = Rng::with_seed(2);
         let (_, samples) = counted_positions(300, &mut rng);
-        let (mut model, file) = (Model::random(128, &mut rng), tempfile::NamedTempFile::new().unwrap());
+        let mut model = Model::random(128, &mut rng);
+        let file = tempfile::NamedTempFile::new().unwrap();
         model.learn(&samples, 0.01);
         save(&mut model, file.path()).unwrap();
         let mut resumed = load(file.path()).unwrap();

@@ -3,7 +3,9 @@
 use std::array::from_fn;
 
 use bytemuck::{Pod, Zeroable};
-use tabiya::training::version_1::{ACTIVATION_ONE, HEADS, HIDDEN, KING_BUCKETS, READINGS, WEIGHT_ONE, Weights};
+use tabiya::training::version_1::{
+    ACTIVATION_ONE, HEADS, HIDDEN, KING_BUCKETS, READINGS, WEIGHT_ONE, Weights,
+};
 
 const TILE: usize = 128;
 /// Weights, followed by their two moments.
@@ -47,7 +49,8 @@ pub fn network(body: &[u8]) -> Option<Vec<u8>> {
     for (index, row) in weights.readings.as_flattened_mut().as_flattened_mut().iter_mut().enumerate() {
         *row = from_fn(|i| round(tile(i).readings[index][0][i % TILE], WEIGHT_ONE) as i16);
     }
-    (weights.heads, weights.output_bias) = (old.heads.map(|head| head[0]), old.output_bias);
+    weights.heads = old.heads.map(|head| head[0]);
+    weights.output_bias = old.output_bias;
     Some(weights.to_file())
 }
 
@@ -58,7 +61,8 @@ mod tests {
     /// The offsets are those of the released trainer's layout.
     #[test]
     fn a_version_1_checkpoint_becomes_its_network() {
-        let (heads, tile_rows) = (8 * 3 * 10 * 32, 11 * 768 + 1 + 64);
+        let heads = 8 * 3 * 10 * 32;
+        let tile_rows = 11 * 768 + 1 + 64;
         let mut floats = vec![0f32; 8 + heads + 6 * tile_rows * 3 * 128];
         let weight =
             |tile: usize, row: usize, unit: usize| 8 + heads + (tile * tile_rows + row) * 3 * 128 + unit;

@@ -66,7 +66,9 @@ pub fn model(body: &[u8]) -> Option<Model> {
 
 fn head(old: &OldHead) -> LearningHead {
     let row = |tile: usize, unit: usize| {
-        Parameters(old.sparse[unit].each_ref().map(|numbers| from_fn(|i| numbers[unit_in_file(WIDTH, tile, i)])))
+        Parameters(
+            old.sparse[unit].each_ref().map(|numbers| from_fn(|i| numbers[unit_in_file(WIDTH, tile, i)])),
+        )
     };
     let sparse = (0..TILES).map(|tile| from_fn(|unit| row(tile, unit))).collect();
     LearningHead { sparse, tail: Parameters(old.tail) }
@@ -99,7 +101,8 @@ fn tile(old: &[OldTile; TILES], index: usize) -> Tile {
         tile.shared[number] = shared_by(first);
         for (row, input) in tile.rows[family.clone()].iter_mut().zip(family.filter_map(old_input)) {
             // The viewer's king had a family for each square, and now has one for all.
-            let (before, after) = (shared_by(input).values, tile.shared[number].values);
+            let before = shared_by(input).values;
+            let after = tile.shared[number].values;
             *row = gather(&|old| &old.rows[input]);
             (0..UNITS).for_each(|i| row.values[i] += before[i] - after[i]);
         }
