@@ -39,6 +39,11 @@
 //! from its caller, and engines in one process share nothing but the embedded network.
 #![allow(clippy::precedence)]
 
+/// The README's example runs as a test.
+#[cfg(doctest)]
+#[doc = include_str!("../../README.md")]
+struct Readme;
+
 mod analysis;
 mod benchmark;
 mod draws;

@@ -109,3 +109,48 @@ fn tile(old: &[OldTile; TILES], index: usize) -> Tile {
     }
     tile
 }
+
+#[cfg(test)]
+mod tests {
+    use fastrand::Rng;
+    use tabiya::training::numbering::{OWN_KING, PASSERS};
+
+    use crate::train::checkpoint;
+    use crate::train::model::tests::counted_positions;
+
+    /// The offsets are those of the released trainer's layout.
+    #[test]
+    fn a_version_2_checkpoint_resumes_with_its_network_and_its_moments() {
+        let head = 32 * 3 * 256 + 3 * 2192;
+        let (row, rows, families) = (2 + 32 + 64, 64_048, 944);
+        let tile = (rows + families + 1) * row + 2 * 64;
+        let mut floats = vec![0f32; 8 * head + 4 * tile];
+        let value = |input: usize, unit: usize| 8 * head + unit / 64 * tile + input * row + 34 + unit % 64;
+        // The opponent's knight on e4 is piece 3 on square 28. The viewer's king is piece 10.
+        let (knight, king_on_b1) = (3 * 64 + 28, 10 * 64 + 1);
+        floats[value(rows + knight, 130)] = 40.0 / 181.0;
+        floats[value(10 * knight + 4, 130)] = -80.0 / 181.0;
+        floats[value(rows + king_on_b1, 5)] = 9.0 / 181.0;
+        floats[value(rows + families - 1, 255)] = 3.0 / 181.0;
+        floats[value(rows - 1, 255)] = 4.0 / 181.0;
+        floats[2 * head + 7 * 3 * 256 + 200] = 0.5;
+        floats[2 * head + 7 * 3 * 256 + 256 + 200] = 0.125;
+        let counts = [1234u64.to_le_bytes(), 0.25f64.to_le_bytes()];
+        let file = [b"TABIYACK\x02\0\0\0", counts.as_flattened(), bytemuck::cast_slice(&floats)].concat();
+
+        let mut model = checkpoint::read(&file).unwrap().into_model().unwrap();
+        assert_eq!((model.steps, model.progress), (1234, 0.25));
+        assert_eq!(model.heads[2].sparse[2][7].0[1][32 + 8], 0.125);
+        let weights = model.weights();
+        let weight = |input: usize, unit: usize| weights.inputs[input * 256 + unit];
+        // Bucket 4 was that of a king on a2 or b2.
+        assert_eq!([3, 4, 5, 6].map(|king| weight(knight * 32 + king, 130)), [40, -40, -40, 40]);
+        assert_eq!([0, 1].map(|square| weight(OWN_KING.start + square, 5)), [0, 9]);
+        assert_eq!(weight(PASSERS.start - 1, 255), 7);
+        assert_eq!(weights.heads[2].sparse[200 / 4][0].0[7], [64, 0, 0, 0]);
+
+        let (_, samples) = counted_positions(100, &mut Rng::with_seed(1));
+        assert!(model.learn(&samples, 0.001).is_finite());
+        assert!(checkpoint::read(&file[..file.len() - 4]).is_err());
+    }
+}
