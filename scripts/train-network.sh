@@ -9,9 +9,10 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 
 # The trainer relies on the compiler to vectorise for this very CPU.
 RUSTFLAGS="-C target-cpu=native" cargo build --release --locked --manifest-path "$root/Cargo.toml" \
-    --package tabiya-trainer --target-dir "$folder/build"
+    --package tabiya-trainer --target-dir "$root/target/native"
+mkdir -p "$folder"
 
 # The weights are read at random, so ask glibc for huge pages, and to keep what each batch frees.
 malloc=glibc.malloc
 export GLIBC_TUNABLES=$malloc.hugetlb=1:$malloc.mmap_threshold=1073741824:$malloc.trim_threshold=2147483648
-exec "$folder/build/release/tabiya-trainer" train --teacher-network "$teacher" --output "$folder/tabiya.nnue" "$@"
+exec "$root/target/native/release/tabiya-trainer" train --teacher-network "$teacher" --output "$folder/tabiya.nnue" "$@"

@@ -85,7 +85,7 @@ fn a_search_that_is_cut_short_before_any_score_has_a_move_and_claims_no_draw() {
 
 #[test]
 fn a_caller_gets_the_words_the_pgn_and_the_news_of_a_review() {
-    let pgn = "[White \"Doe\"]\n\n1. e4 {my note} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
+    let pgn = "[White \"Doe\"]\n\n1. e4 {mine} e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7# 1-0";
     let record = paste::read(pgn, Variant::Standard, 1).unwrap().record;
     let mut news = Vec::new();
     let request = Request::new(Limits::nodes(3000)).on_progress(|progress| {
@@ -98,7 +98,7 @@ fn a_caller_gets_the_words_the_pgn_and_the_news_of_a_review() {
     assert_eq!(review.moves[5].title(), "3... Nf6??");
     assert_eq!(review.moves[5].explanation().unwrap(), "Allows mate in 1: 4. Qxf7#.");
     let annotated = review.annotated().to_string();
-    assert!(["Doe", "my note", "Nf6 $4"].iter().all(|text| annotated.contains(text)), "{annotated}");
+    assert!(["Doe", "mine", "Nf6 $4"].iter().all(|text| annotated.contains(text)), "{annotated}");
     let json = serde_json::to_value(show::json::Review::new(1, &review)).unwrap();
     assert_eq!(json["moves"][5]["allowed_mate"], 1);
 }

@@ -16,8 +16,8 @@ fn walk(square: i32, occupied: u64, margin: i32) -> u64 {
             if occupied & bit != 0 {
                 break;
             }
-            file = file + across;
-            rank = rank + up;
+            file += across;
+            rank += up;
         }
     }
     reached

@@ -109,7 +109,8 @@ fn no_signal_while_reviewing_in_place_loses_a_game_or_leaves_a_file() {
 fn under_nohup_a_hangup_stops_nothing() {
     let mut nohup = std::process::Command::new("nohup");
     nohup.args([env!("CARGO_BIN_EXE_tabiya"), "analyse", "--file", "-", "--depth", "3", "--json"]);
-    let mut process = Process::spawn(nohup.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()));
+    let mut process =
+        Process::spawn(nohup.stdin(std::process::Stdio::piped()).stdout(std::process::Stdio::piped()));
     for _ in 0..2 {
         process.send("7k/8/6K1/8/8/8/8/R7 w");
         process.read_until("{");

@@ -2,7 +2,6 @@
 
 mod data;
 mod import;
-mod knob;
 mod label;
 mod progress;
 mod train;

@@ -74,7 +74,12 @@ fn analysed_line(game: &Game, line: &tabiya::Line) -> AnalysedLine {
     }
 }
 
-pub(crate) fn review(line: &Line, pasted: Option<&Pasted>, signals: &Signals, tell: impl Fn(News) + Sync) -> Answer {
+pub(crate) fn review(
+    line: &Line,
+    pasted: Option<&Pasted>,
+    signals: &Signals,
+    tell: impl Fn(News) + Sync,
+) -> Answer {
     let pasted = pasted.map(|Pasted { text, number }| paste::read(text, Variant::Standard, *number));
     let record = match pasted.transpose()? {
         Some(pasted) if pasted.is_pgn => pasted.record,

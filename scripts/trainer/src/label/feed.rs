@@ -10,53 +10,59 @@ use fastrand::Rng;
 use super::direct::School;
 use crate::data::Sample;
 
+/// The teacher is quick only on the positions of many games at once.
 const BLOCK: usize = 1_500_000;
 /// How many blocks may be labelled ahead of their use.
 const BACKLOG: usize = 1;
 
 type Blocks = Receiver<Result<Vec<Sample>>>;
 
-/// Blocks of fresh samples, from the teacher's games and from Tabiya's search trees.
+/// Blocks of fresh samples, from the policy's walks and from Tabiya's search trees.
 pub struct Feed {
     sources: [Blocks; 2],
     trees_percent: u8,
-    rng: Rng,
+    /// The samples from each so far.
+    taken: [u64; 2],
 }
 
 impl Feed {
     pub fn start(teacher: &Path, trees_percent: u8, seed: u64) -> Result<Self> {
-        let network = Arc::new(School::open(teacher)?);
+        let school = Arc::new(School::open(teacher)?);
         let mut rng = Rng::with_seed(seed);
         let sources = [(false, 100 - trees_percent), (true, trees_percent)].map(|(from_trees, percent)| {
-            let threads = (rayon::current_num_threads() * usize::from(percent)).div_ceil(100);
+            let threads = if percent > 0 { rayon::current_num_threads() } else { 0 };
             let (sender, receiver) = sync_channel(BACKLOG);
             for _ in 0..threads {
                 let sender = sender.clone();
-                let network = network.clone();
+                let school = school.clone();
                 let rng = rng.fork();
                 std::thread::spawn(move || {
-                    label(&network, from_trees, rng, &sender).or_else(|error| sender.send(Err(error))).ok()
+                    label(&school, from_trees, rng, &sender).or_else(|error| sender.send(Err(error))).ok()
                 });
             }
             receiver
         });
-        Ok(Self { sources, trees_percent, rng })
+        Ok(Self { sources, trees_percent, taken: [0; 2] })
     }
 
+    /// A block of whichever kind is behind its share.
     pub fn next(&mut self) -> Result<Vec<Sample>> {
-        let from_trees = self.rng.u8(0..100) < self.trees_percent;
-        self.sources[usize::from(from_trees)].recv().context("labelling has stopped")?
+        let [walks, trees] = self.taken;
+        let wants_trees = 100 * trees < u64::from(self.trees_percent) * (walks + trees + 1);
+        let block = self.sources[usize::from(wants_trees)].recv().context("labelling has stopped")??;
+        self.taken[usize::from(wants_trees)] += block.len() as u64;
+        Ok(block)
     }
 }
 
 /// Labels until nobody listens.
 fn label(
-    network: &School,
+    school: &School,
     from_trees: bool,
     mut rng: Rng,
     sender: &SyncSender<Result<Vec<Sample>>>,
 ) -> Result<()> {
-    let mut labeller = network.labeller(from_trees)?;
+    let mut labeller = school.labeller(from_trees)?;
     while sender.send(Ok(labeller.label(&mut rng, BLOCK)?.samples)).is_ok() {}
     Ok(())
 }

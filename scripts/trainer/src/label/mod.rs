@@ -57,7 +57,7 @@ pub struct Options {
     /// The number of the first shard. A shard's number seeds its games, so new numbers give new games.
     #[arg(long, default_value_t = 0)]
     first_shard: u32,
-    /// Positions in a shard.
+    /// About how many positions a shard has. With --teacher-network, larger ones are labelled faster.
     #[arg(long, default_value_t = 250_000)]
     shard_size: usize,
     /// The UCI engine that scores the positions. It needs the options MultiPV and UCI_Chess960.

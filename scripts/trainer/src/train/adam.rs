@@ -73,35 +73,9 @@ impl LearningRow {
         let square = vectors.fold(f32x16::ZERO, |sum, vector| vector.mul_add(vector, sum)).reduce_add();
         self.square += (1.0 - SQUARE_DECAY) * (square / TILE as f32 - self.square);
         self.filled += (1.0 - SQUARE_DECAY) * (1.0 - self.filled);
-        let md = crate::knob!("MOM", MEAN_DECAY);
-        let weight =
-            (1.0 - md) * (self.square / self.filled + crate::knob!("RARE", RARE_SQUARE)).sqrt().recip();
+        let weight = (1.0 - MEAN_DECAY) * (self.square / self.filled + RARE_SQUARE).sqrt().recip();
         let kept = 1.0 - step.rate * step.decay;
         for (i, gradient) in gradients.iter().enumerate() {
-            let mean =
-                md * f32::from_bits(u32::from(self.means[i]) << 16) + (weight * gradient + GRADIENT_FLOOR);
-            self.means[i] = (mean.to_bits() >> 16) as u16;
-            self.values[i] = within(self.values[i] * kept - step.rate * mean, limit);
-        }
-    }
-}
-
-impl LearningRow {
-    #[inline(always)]
-    pub fn update_full(
-        &mut self,
-        squares: &mut [f32; TILE],
-        gradients: &[f32; TILE],
-        step: Step,
-        limit: f32,
-    ) {
-        self.filled += (1.0 - SQUARE_DECAY) * (1.0 - self.filled);
-        let rare = crate::knob!("RARE", RARE_SQUARE);
-        let f = self.filled.recip();
-        let kept = 1.0 - step.rate * step.decay;
-        for (i, gradient) in gradients.iter().enumerate() {
-            squares[i] += (1.0 - SQUARE_DECAY) * (gradient * gradient + 1e-10 - squares[i]);
-            let weight = (1.0 - MEAN_DECAY) / (squares[i] * f + rare).sqrt();
             let mean = MEAN_DECAY * f32::from_bits(u32::from(self.means[i]) << 16)
                 + (weight * gradient + GRADIENT_FLOOR);
             self.means[i] = (mean.to_bits() >> 16) as u16;

@@ -7,7 +7,7 @@ use tabiya::training::{Board, InputList, Scene, head_index};
 use crate::data::Sample;
 
 /// A sample's place in a batch has sixteen bits.
-pub const BATCH: usize = 65_536;
+pub const BATCH: usize = 32_768;
 const PART: usize = 2048;
 
 #[derive(Default)]
@@ -101,29 +101,7 @@ fn list_inputs(samples: &[Sample], lists: &mut Lists<[Input; 2]>) {
     lists.starts = vec![0];
     for sample in samples {
         list.fill(&Scene::new(Board::from_placements(sample.placements())));
-        let mask = crate::knob!("WITHOUT", 0) as u32;
-        if mask == 0 {
-            lists.items.extend_from_slice(list.as_slice());
-        } else {
-            use tabiya::training::numbering::*;
-            const C: [u32; 32] = [
-                0, 1, 2, 3, 4, 4, 6, 6, 8, 8, 10, 10, 12, 12, 12, 12, 16, 16, 16, 16, 16, 16, 16, 16, 16, 16,
-                16, 16, 16, 16, 16, 16,
-            ];
-            for pair in list.as_slice() {
-                let i = pair[0] as usize;
-                if mask & 1 > 0 && PASSERS.contains(&i) {
-                    continue;
-                }
-                lists.items.push(pair.map(|i| {
-                    if mask & 4 > 0 && PLACEMENTS.contains(&(i as usize)) {
-                        i / 32 * 32 + C[i as usize % 32]
-                    } else {
-                        i
-                    }
-                }));
-            }
-        }
+        lists.items.extend_from_slice(list.as_slice());
         lists.starts.push(lists.items.len() as u32);
     }
 }

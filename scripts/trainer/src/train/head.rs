@@ -196,9 +196,9 @@ impl LearningHead {
 
     pub fn descend(&mut self, gradient: &HeadGradient, shift: f32, step: Step) {
         for (row, gradient) in self.sparse.as_flattened_mut().iter_mut().zip(gradient.sparse.as_flattened()) {
-            row.update(cast_ref(gradient), step.hastened(crate::knob!("SPH", SPARSE_HASTE)), SPARSE_LIMIT);
+            row.update(cast_ref(gradient), step.hastened(SPARSE_HASTE), SPARSE_LIMIT);
         }
-        let tail_step = Step { decay: TAIL_DECAY, ..step.hastened(crate::knob!("TH", TAIL_HASTE)) };
+        let tail_step = Step { decay: TAIL_DECAY, ..step.hastened(TAIL_HASTE) };
         self.tail.update(cast_ref(&gradient.tail), tail_step, TAIL_LIMIT);
         self.tail_mut().output_bias += shift;
     }
@@ -235,7 +235,7 @@ mod tests {
     fn a_revived_unit_leaves_the_output_alone_and_learns_again() {
         let mut rng = Rng::with_seed(1);
         let dead = 5;
-        let mut head = LearningHead::random(1, &mut rng);
+        let mut head = LearningHead::random(4, &mut rng);
         head.tail_mut().dense.as_flattened_mut().iter_mut().for_each(|weights| weights[dead] = 0.0);
         let inputs: Vec<[f32; SPARSE]> = (0..50).map(|_| from_fn(|_| 3.0 * rng.f32() - 1.5)).collect();
         let observe = |head: &LearningHead| {
@@ -254,7 +254,7 @@ mod tests {
     fn gradients_match_finite_differences() {
         const NUDGE: f32 = 0.001;
         let mut rng = Rng::with_seed(1);
-        let head = LearningHead::random(1, &mut rng);
+        let head = LearningHead::random(4, &mut rng);
         let sparse: [f32; SPARSE] = from_fn(|_| 3.0 * rng.f32() - 1.5);
         let mut gradient = head.blank_gradient();
         let blames = head.pass_back_tail(&sparse, 1.0, &mut gradient);

@@ -19,7 +19,6 @@ const MOST_TILES: usize = WIDTHS[WIDTHS.len() - 1] / TILE;
 const CHUNK: usize = 192;
 /// One in so many samples goes into the estimate of the loss.
 const LOSS_STRIDE: usize = 8;
-pub static LIVE: [std::sync::atomic::AtomicU64; 3] = [const { std::sync::atomic::AtomicU64::new(0) }; 3];
 
 pub struct Lesson<'a> {
     pub samples: &'a [Sample],
@@ -54,14 +53,6 @@ impl Lesson<'_> {
         let mut trace = Trace::zeroed();
         let loss = |(index, sample): (_, &Sample)| {
             self.forward(index, head, &mut trace);
-            let p: &[u8] = bytemuck::cast_slice(&trace.products[..self.units.len()]);
-            for (l, n) in LIVE.iter().zip([
-                p.len(),
-                p.iter().filter(|&&b| b > 0).count(),
-                4 * p.chunks(4).filter(|q| *q != [0; 4]).count(),
-            ]) {
-                l.fetch_add(n as u64, std::sync::atomic::Ordering::Relaxed);
-            }
             loss::loss(trace.output, sample.target())
         };
         self.samples.iter().enumerate().map(loss).sum()
@@ -111,12 +102,11 @@ impl Lesson<'_> {
         let through_tail =
             |(_, trace, error): (_, &Trace, _)| learning.pass_back_tail(&trace.sparse, error, gradient);
         let blames: Vec<_> = mistakes.clone().map(through_tail).collect();
-        let penalty = crate::knob!("L1", 0);
         for (tile, (units, scales)) in self.units.iter_mut().zip(scales).enumerate() {
             let products: Vec<_> = mistakes.clone().map(|(_, trace, _)| trace.products[tile]).collect();
             gradient.add_sparse(tile, &products, &blames);
             for ((sample, ..), blames) in mistakes.clone().zip(&blames) {
-                let of_products = learning.pass_back_sparse(tile, blames).map(|blame| blame + penalty);
+                let of_products = learning.pass_back_sparse(tile, blames);
                 for (units, of_products) in units[sample].iter_mut().zip(of_products.as_chunks().0) {
                     *units = pass_back_products(units, of_products, scales);
                 }

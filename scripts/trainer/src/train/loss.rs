@@ -35,15 +35,8 @@ impl Slope {
         let predicted = chance(output);
         let spread = predicted * (1.0 - predicted);
         Self {
-            gradient: 2.0
-                * (predicted - chance(target))
-                * spread
-                * if crate::knob!("EXP", 0) > 0.0 {
-                    ((predicted - chance(target)).abs() * 12.0).sqrt()
-                } else {
-                    1.0
-                }
-                + crate::knob!("RAW", RAW_PULL) * (output - target).clamp(-1.0, 1.0),
+            gradient: 2.0 * (predicted - chance(target)) * spread
+                + RAW_PULL * (output - target).clamp(-1.0, 1.0),
             curvature: 2.0 * SHARPNESS * spread * spread + RAW_PULL,
         }
     }
@@ -60,8 +53,7 @@ pub fn best_shift(slopes: &[Slope]) -> f32 {
 /// and the rest count for more. The mean gradient is unchanged.
 pub fn thin_out(slopes: &[Slope], shift: f32, rng: &mut Rng) -> Vec<(usize, f32)> {
     let errors = slopes.iter().map(|slope| slope.gradient + shift * slope.curvature);
-    let least = crate::knob!("KEPT", LEAST_KEPT_ERROR) * errors.clone().map(f32::abs).sum::<f32>()
-        / slopes.len() as f32;
+    let least = LEAST_KEPT_ERROR * errors.clone().map(f32::abs).sum::<f32>() / slopes.len() as f32;
     let kept = errors.enumerate().filter(|(_, error)| error.abs() > least * rng.f32());
     kept.map(|(sample, error)| (sample, error.abs().max(least).copysign(error))).collect()
 }

@@ -1,4 +1,4 @@
-//! Training: the schedule, the held-out sets, and saving.
+//! Training: where a run starts, what it learns from, and saving.
 
 mod adam;
 mod batch;
@@ -8,6 +8,7 @@ mod head;
 mod lesson;
 mod loss;
 mod model;
+mod schedule;
 mod stream;
 mod tail;
 mod tile;
@@ -24,22 +25,13 @@ use crate::data::{self, Sample};
 use crate::label::Feed;
 use crate::progress::Progress;
 use crate::yardstick;
+use batch::BATCH;
 use model::Model;
+use schedule::Schedule;
 use stream::Stream;
 
-#[allow(non_snake_case)]
-fn BATCH() -> usize {
-    crate::knob!("BATCH", 16384) as usize
-}
 const DEFAULT_WIDTH: usize = 256;
-const WARM_UP_STEPS: f32 = 100.0;
-const FINAL_RATE: f32 = 0.000_005;
-const STEPS_BETWEEN_SAVES: u64 = 5000;
-/// A step that takes longer was suspended, which costs a timed run nothing.
-const LONGEST_STEP_SECONDS: f64 = 2.0;
-const USUAL_STEP_SECONDS: f64 = 0.04;
-/// The weight of the latest step in the estimate of how many are left.
-const PACE_SMOOTHING: f64 = 0.0005;
+const STEPS_BETWEEN_SAVES: u64 = 1000;
 /// The weight of the latest batch in the training loss that is shown.
 const LOSS_SMOOTHING: f32 = 0.02;
 const PROGRESS_MARKS: u64 = 10_000;
@@ -55,18 +47,8 @@ pub struct Options {
     /// The network file to write. A checkpoint is kept beside it, from which a stopped run resumes.
     #[arg(long)]
     output: PathBuf,
-    /// Samples to train on, in millions.
-    #[arg(long, default_value_t = 900)]
-    millions: u64,
-    /// Train for this long instead.
-    #[arg(long, conflicts_with = "millions")]
-    minutes: Option<f64>,
-    /// The learning rate, until it decays.
-    #[arg(long, default_value_t = 0.002)]
-    rate: f32,
-    /// The last part of the run, in percent, over which the rate falls to nothing. With 0 it stays steady.
-    #[arg(long, default_value_t = 100, value_parser = clap::value_parser!(u8).range(..=100))]
-    decay: u8,
+    #[command(flatten)]
+    schedule: Schedule,
     /// A checkpoint or a network to continue from, instead of random weights.
     #[arg(long)]
     from: Option<PathBuf>,
@@ -84,19 +66,39 @@ pub struct Options {
     trees: u8,
 }
 
-impl Options {
-    fn share_of_step(&self, seconds: f64) -> f64 {
-        match self.minutes {
-            Some(minutes) => seconds.min(LONGEST_STEP_SECONDS) / (60.0 * minutes),
-            None => BATCH() as f64 / (self.millions as f64 * 1e6),
-        }
-    }
-}
-
 pub fn run(options: &Options) -> Result<()> {
     let (shards, held_out) = survey(&options.data)?;
     let checkpoint = options.output.with_extension("checkpoint");
     let mut model = starting_point(&checkpoint, options)?;
+    let mut stream = open_stream(shards, &model, options)?;
+
+    let schedule = &options.schedule;
+    let mark = |model: &Model| (model.progress.min(1.0) * PROGRESS_MARKS as f64) as u64;
+    let mut pace = schedule.pace();
+    stream.fill(pace.samples_left(model.progress))?;
+    let progress = Progress::new(mark(&model), PROGRESS_MARKS);
+    let mut training_loss = None;
+    while model.progress < 1.0 {
+        let started = Instant::now();
+        let batch = stream.draw(BATCH, pace.samples_left(model.progress))?;
+        let loss = model.learn(&batch, schedule.rate(model.steps, model.progress));
+        let smoothed = training_loss.get_or_insert(loss);
+        *smoothed += LOSS_SMOOTHING * (loss - *smoothed);
+
+        let before = mark(&model);
+        model.progress += pace.count_step(started.elapsed());
+        progress.advance(mark(&model) - before);
+        if model.steps.is_multiple_of(STEPS_BETWEEN_SAVES) || model.progress >= 1.0 {
+            data::write_atomically(&options.output, &[&write_weights(&model.weights())])?;
+            checkpoint::save(&mut model, &checkpoint)?;
+            progress.note(&format!("training loss {smoothed:.6}, {}", describe(&mut model, &held_out)));
+        }
+    }
+    eprintln!("{}: {}", options.output.display(), describe(&mut model, &held_out));
+    Ok(())
+}
+
+fn open_stream(shards: Vec<PathBuf>, model: &Model, options: &Options) -> Result<Stream> {
     // The weights seed the games, so a run that goes on from another meets new ones.
     let mut hasher = DefaultHasher::new();
     bytemuck::bytes_of(&model.heads[0].tail).hash(&mut hasher);
@@ -104,33 +106,7 @@ pub fn run(options: &Options) -> Result<()> {
     let feed = options.teacher_network.as_deref().map(|teacher| Feed::start(teacher, options.trees, seed));
     ensure!(feed.is_some() || !shards.is_empty(), "training needs a shard besides the one that is held out");
     let window = options.window as usize * 1_000_000;
-    let mut stream = Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed);
-
-    let mark = |model: &Model| (model.progress.min(1.0) * PROGRESS_MARKS as f64) as u64;
-    let progress = Progress::new(mark(&model), PROGRESS_MARKS);
-    let mut training_loss = 0.0;
-    // The share of the run that a step takes.
-    let mut last_step = Instant::now();
-    let mut pace = options.share_of_step(USUAL_STEP_SECONDS);
-    while model.progress < 1.0 {
-        let rate = learning_rate(options, &model);
-        let before = mark(&model);
-        let batch = stream.draw(BATCH(), (BATCH() as f64 * (1.0 - model.progress) / pace) as usize)?;
-        training_loss += LOSS_SMOOTHING * (model.learn(&batch, rate) - training_loss);
-        let seconds = std::mem::replace(&mut last_step, Instant::now()).elapsed().as_secs_f64();
-        model.progress += options.share_of_step(seconds);
-        pace += PACE_SMOOTHING * (options.share_of_step(seconds) - pace);
-        progress.advance(mark(&model) - before);
-        if model.steps.is_multiple_of(crate::knob!("SAVES", STEPS_BETWEEN_SAVES) as u64)
-            || model.progress >= 1.0
-        {
-            data::write_atomically(&options.output, &[&write_weights(&model.weights())])?;
-            checkpoint::save(&mut model, &checkpoint)?;
-            progress.note(&format!("training loss {training_loss:.6}, {}", describe(&mut model, &held_out)));
-        }
-    }
-    eprintln!("{}: {}", options.output.display(), describe(&mut model, &held_out));
-    Ok(())
+    Ok(Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed))
 }
 
 /// The run's own checkpoint if it has one, else what it goes on from, else random weights.
@@ -182,8 +158,8 @@ fn survey(folders: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Vec<Sample>>)> {
         }
         for path in paths {
             let (header, _) = data::open_shard(&path)?;
-            positions = positions + header.samples;
-            games = games + u64::from(header.games);
+            positions += header.samples;
+            games += u64::from(header.games);
             shards.extend((header.samples > 0).then_some(path));
         }
     }
@@ -191,20 +167,10 @@ fn survey(folders: &[PathBuf]) -> Result<(Vec<PathBuf>, Vec<Vec<Sample>>)> {
     Ok((shards, held_out))
 }
 
-fn learning_rate(options: &Options, model: &Model) -> f32 {
-    let warmth = ((model.steps + 1) as f32 / WARM_UP_STEPS).min(1.0);
-    let height = ((1.0 - model.progress) * 100.0 / f64::from(options.decay)).min(1.0) as f32;
-    (FINAL_RATE + (options.rate - FINAL_RATE) * height) * warmth
-}
-
 fn describe(model: &mut Model, held_out: &[Vec<Sample>]) -> String {
-    let millions = model.steps * BATCH() as u64 / 1_000_000;
-    let mut text = format!(
-        "{millions} million samples, loss on real games {:.6}",
-        model.mean_loss(&yardstick::samples())
-    );
-    let l = lesson::LIVE.each_ref().map(|l| l.swap(0, std::sync::atomic::Ordering::Relaxed) as f32);
-    text += &format!(" live {:.2} quads {:.2}", l[1] / l[0], l[2] / l[0]);
+    let on_real_games = model.mean_loss(&yardstick::samples());
+    let mut text =
+        format!("{} million samples, loss on real games {on_real_games:.6}", model.samples / 1_000_000);
     for samples in held_out {
         text += &format!(", held-out {:.6}", model.mean_loss(samples));
     }
@@ -225,7 +191,7 @@ mod tests {
             .unwrap();
 
         let (shards, _) = survey(&[folder.path().to_owned()]).unwrap();
-        let batch = Stream::new(shards, None, 1, 1, 0).draw(BATCH(), BATCH()).unwrap();
+        let batch = Stream::new(shards, None, 1, 1, 0).draw(BATCH, BATCH).unwrap();
         let mut model = Model::random(64, &mut Rng::with_seed(0));
         let position = ["7k/8/8/8/8/8/8/KR6 w".parse().unwrap()];
         let value =

@@ -19,13 +19,15 @@ pub struct Model {
     batch: Batch,
     /// Batches learnt so far.
     pub steps: u64,
+    /// The samples in them.
+    pub samples: u64,
     /// How much of the run is over, from 0 to 1.
     pub progress: f64,
 }
 
 impl Model {
     pub fn new(tiles: Vec<Tile>, heads: Vec<LearningHead>) -> Self {
-        Self { tiles, heads, batch: Batch::default(), steps: 0, progress: 0.0 }
+        Self { tiles, heads, batch: Batch::default(), steps: 0, samples: 0, progress: 0.0 }
     }
 
     pub fn random(width: usize, rng: &mut Rng) -> Self {
@@ -88,13 +90,14 @@ impl Model {
 
     /// Learns from one batch, and returns an estimate of its mean loss.
     pub fn learn(&mut self, samples: &[Sample], rate: f32) -> f32 {
-        let step = Step { number: self.steps, rate, decay: crate::knob!("WD", WEIGHT_DECAY) };
+        let step = Step { number: self.steps, rate, decay: WEIGHT_DECAY };
         let scales: Vec<_> = self.tiles.iter().map(|tile| tile.gauge.scales).collect();
         let loss = self
             .with_lessons(samples, |mut lesson, learning, head| lesson.teach(learning, head, &scales, step));
         self.batch.sort_by_input();
         self.tiles.par_iter_mut().with_max_len(1).for_each(|tile| tile.descend(&self.batch, step));
         self.steps += 1;
+        self.samples += samples.len() as u64;
         loss
     }
 

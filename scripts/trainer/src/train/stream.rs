@@ -38,12 +38,21 @@ impl Stream {
         Self { unread: shards.len(), shards, feed, reuse, window: Vec::new(), window_size, rng }
     }
 
-    /// Takes samples out of the window. It is filled first, or the first games would be learnt by heart, and holds
-    /// no more than the run still `needs`.
-    pub fn draw(&mut self, count: usize, needs: usize) -> Result<Vec<Sample>> {
-        while self.window.len() < self.window_size.min(needs).max(count) {
+    /// Fills the window, or the first games would be learnt by heart, but with no more than the run still `needs`.
+    pub fn fill(&mut self, needs: usize) -> Result<()> {
+        self.fill_to(self.window_size.min(needs))
+    }
+
+    fn fill_to(&mut self, size: usize) -> Result<()> {
+        while self.window.len() < size {
             self.take_in()?;
         }
+        Ok(())
+    }
+
+    /// Fills the window, and takes samples out of it.
+    pub fn draw(&mut self, count: usize, needs: usize) -> Result<Vec<Sample>> {
+        self.fill_to(self.window_size.min(needs).max(count))?;
         // Choosing the places first lets their cache misses overlap.
         let places: Vec<_> = (0..count).map(|taken| self.rng.usize(..self.window.len() - taken)).collect();
         let take = |(index, &place): (usize, &usize)| {

@@ -13,7 +13,6 @@ use tabiya::training::{ACTIVATION_ONE, HALF_TILE, TILE, Weights, prefetch};
 
 use super::adam::{LearningRow, Step, to_byte};
 use super::batch::{BATCH, Batch};
-use crate::knob;
 
 /// Any input can be masked to fit, which spares the bounds checks.
 const PADDED_INPUTS: usize = INPUTS.next_power_of_two();
@@ -60,7 +59,6 @@ pub struct Gauge {
 }
 
 pub struct Tile {
-    full: Vec<[f32; TILE]>,
     pub rows: Vec<LearningRow>,
     /// Added to each row of a family, so that a rare input learns from its kin.
     pub shared: Vec<LearningRow>,
@@ -77,7 +75,6 @@ impl Tile {
     pub fn blank() -> Self {
         let families = families();
         Self {
-            full: bytemuck::zeroed_vec(INPUTS),
             rows: bytemuck::zeroed_vec(INPUTS),
             shared: bytemuck::zeroed_vec(families.len()),
             bias: LearningRow::zeroed(),
@@ -109,15 +106,13 @@ impl Tile {
             row.values = units.map(|unit| f32::from(bytes[unit]) / ONE);
         }
         tile.bias.values = units.map(|unit| f32::from(weights.bias[unit]) / ONE);
-        if knob!("SPLIT", 1) > 0.0 {
-            for (family, shared) in tile.families.iter().zip(&mut tile.shared) {
-                let is_met = |row: &&mut LearningRow| is_placement(family) || row.values != [0.0; TILE];
-                let mut rows: Vec<_> = tile.rows[family.clone()].iter_mut().filter(is_met).collect();
-                let count = rows.len().max(1) as f32;
-                shared.values = from_fn(|i| rows.iter().map(|row| row.values[i]).sum::<f32>() / count);
-                for row in &mut rows {
-                    row.values = from_fn(|i| row.values[i] - shared.values[i] + MET);
-                }
+        for (family, shared) in tile.families.iter().zip(&mut tile.shared) {
+            let is_met = |row: &&mut LearningRow| is_placement(family) || row.values != [0.0; TILE];
+            let mut rows: Vec<_> = tile.rows[family.clone()].iter_mut().filter(is_met).collect();
+            let count = rows.len().max(1) as f32;
+            shared.values = from_fn(|i| rows.iter().map(|row| row.values[i]).sum::<f32>() / count);
+            for row in &mut rows {
+                row.values = from_fn(|i| row.values[i] - shared.values[i] + MET);
             }
         }
         tile.quantise();
@@ -180,29 +175,19 @@ impl Tile {
         for (family, shared) in self.families.iter().zip(&mut self.shared) {
             let first = next;
             let mut total = [0.0; TILE];
-            let haste =
-                if is_placement(family) { knob!("PH", PLACEMENT_HASTE) } else { knob!("CH", COUPLE_HASTE) };
-            let own_step = Step { decay: knob!("OD", OWN_DECAY), ..step.hastened(haste) };
+            let haste = if is_placement(family) { PLACEMENT_HASTE } else { COUPLE_HASTE };
+            let own_step = Step { decay: OWN_DECAY, ..step.hastened(haste) };
             while let Some(&input) = used.get(next).filter(|&&input| input < family.end) {
                 let ahead = used[(next + LOOK_AHEAD).min(used.len() - 1)];
                 bytemuck::bytes_of(&self.rows[ahead]).iter().step_by(64).for_each(prefetch);
                 prefetch(&self.quantised[ahead]);
                 let gradient = add_blames(&self.units, batch.users(input), &evening);
-                if knob!("FULL", 0) > 0.0 {
-                    self.rows[input].update_full(
-                        &mut self.full[input],
-                        &gradient,
-                        own_step,
-                        2.0 * WEIGHT_LIMIT,
-                    )
-                } else {
-                    self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
-                }
+                self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
                 (0..TILE).for_each(|i| total[i] += gradient[i]);
                 next += 1;
             }
             if next > first {
-                shared.update(&total, step.hastened(knob!("SH", 1)), WEIGHT_LIMIT);
+                shared.update(&total, step, WEIGHT_LIMIT);
             }
             used[first..next]
                 .iter()
@@ -236,7 +221,7 @@ impl Gauge {
         }
         from_fn(|i| {
             // Weighing each gradient by its size ignores the zeros of a unit that is seldom on.
-            let correction = (knob!("BLAME", TYPICAL_BLAME) * sizes[i] / squares[i]).powf(GAUGE_RATE);
+            let correction = (TYPICAL_BLAME * sizes[i] / squares[i]).powf(GAUGE_RATE);
             self.scales[i] = (self.scales[i] * correction).min(LARGEST_SCALE);
             self.squares[i] += GAUGE_RATE * (squares[i] / count - self.squares[i]);
             (self.squares[i] + 1.0).sqrt().recip()

@@ -35,16 +35,8 @@ struct Example {
 impl Policy {
     /// Watches Tabiya play so many games against itself, which are always the same.
     pub fn imitating_tabiya(games: u64) -> Result<Self> {
-        let cache = "/var/tmp/t/policy.bin";
-        if let Ok(bytes) = std::fs::read(cache) {
-            let mut policy = Self { strengths: bytemuck::zeroed_box() };
-            bytemuck::bytes_of_mut(&mut *policy.strengths).copy_from_slice(&bytes);
-            return Ok(policy);
-        }
         let jobs = (0..games.div_ceil(GAMES_FOR_A_JOB)).into_par_iter().map(watch_games);
-        let policy = Self::fitted_to(jobs.collect::<Result<Vec<_>>>()?.concat());
-        std::fs::write(cache, bytemuck::bytes_of(&*policy.strengths))?;
-        Ok(policy)
+        Ok(Self::fitted_to(jobs.collect::<Result<Vec<_>>>()?.concat()))
     }
 
     fn fitted_to(mut examples: Vec<Example>) -> Self {

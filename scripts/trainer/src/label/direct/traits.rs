@@ -17,7 +17,7 @@ const SIZES: [usize; 8] = [
     ROLES * DANGERS * 4,
     PHASES * ROLES * 8 * 8,
     PHASES * ROLES * 32,
-    4,
+    DANGERS * (ROLES + 1) * 2,
 ];
 
 /// The size of the table, which a mask keeps every index within.
@@ -157,19 +157,20 @@ impl<'a> Scene<'a> {
         let origin = from.index() ^ self.flip;
         let target = to.index() ^ self.flip;
         let mover = self.phase * ROLES + role;
-        let exchange = (mover * DANGERS + danger(to, defended)) * (ROLES + 1) + victim;
+        let exchange = danger(to, defended) * (ROLES + 1) + victim;
         let effects =
             has(self.checks[role], to) + 2 * has(self.threats[role], to) + 4 * has(self.threats[role], from);
         let values = [
             (role * 64 + origin) * 64 + target,
             mover * 64 + origin,
             mover * 64 + target,
-            exchange * 2 + usize::from(self.last_target == Some(to)),
+            (mover * DANGERS * (ROLES + 1) + exchange) * 2 + usize::from(self.last_target == Some(to)),
             (role * DANGERS + danger(from, self.ours.once)) * 4 + ground(from),
             (mover * 8 + usize::from(self.their_king.distance(from))) * 8
                 + usize::from(self.their_king.distance(to)),
             (mover * 8 + effects) * 4 + ground(to),
-            usize::from(is_weak_promotion) + 2 * usize::from(mv.is_en_passant()),
+            // The exchange again, without the phase and the role, so that a rare capture learns from its kin.
+            exchange * 2 + usize::from(is_weak_promotion),
         ];
         let mut traits = Traits::default();
         let mut first = 0;

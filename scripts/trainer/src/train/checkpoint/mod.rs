@@ -36,7 +36,11 @@ impl Checkpoint {
 
 /// All that is learnt, in the order of the file.
 fn state(model: &mut Model) -> Vec<&mut [u8]> {
-    let mut parts = vec![bytes_of_mut(&mut model.steps), bytes_of_mut(&mut model.progress)];
+    let mut parts = vec![
+        bytes_of_mut(&mut model.steps),
+        bytes_of_mut(&mut model.samples),
+        bytes_of_mut(&mut model.progress),
+    ];
     for head in &mut model.heads {
         parts.extend([cast_slice_mut(&mut head.sparse), bytes_of_mut(&mut head.tail)]);
     }

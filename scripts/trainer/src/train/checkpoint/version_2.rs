@@ -12,6 +12,7 @@ use crate::train::head::LearningHead;
 use crate::train::model::Model;
 use crate::train::tile::{Tile, unit_in_file};
 
+const BATCH: u64 = 16_384;
 const UNITS: usize = 64;
 const TILES: usize = WIDTH / UNITS;
 const PLACEMENT_FAMILIES: usize = 12 * 64;
@@ -60,6 +61,7 @@ pub fn model(body: &[u8]) -> Option<Model> {
     let tiles = (0..TILES).map(|index| tile(&old.tiles, index)).collect();
     let mut model = Model::new(tiles, old.heads.iter().map(head).collect());
     model.steps = old.steps;
+    model.samples = old.steps.saturating_mul(BATCH);
     model.progress = old.progress;
     Some(model)
 }
