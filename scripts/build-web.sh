@@ -17,8 +17,7 @@ cargo run --quiet --locked --manifest-path bindgen/Cargo.toml --target-dir "$roo
     "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" "$bound"
 
 # Asyncify lets a search return to the event loop and resume. No search is reached through a function pointer.
-npx wasm-opt "$bound/tabiya_wasm_bg.wasm" --enable-simd --enable-bulk-memory --enable-bulk-memory-opt \
-    --enable-sign-ext --enable-nontrapping-float-to-int --enable-reference-types --enable-multivalue \
+npx wasm-opt "$bound/tabiya_wasm_bg.wasm" --strip-debug \
     --asyncify --pass-arg='asyncify-imports@*.__wbg_pause_*' --pass-arg=asyncify-ignore-indirect -O2 \
     --output "$folder/tabiya.wasm"
 

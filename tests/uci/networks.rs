@@ -69,7 +69,7 @@ fn a_damaged_network_is_refused_and_a_sound_one_is_used() {
     let (folder, mut engine) = (tempfile::tempdir().unwrap(), Process::engine());
     let (path, embedded) = (folder.path().join("a net.nnue"), engine.sync("eval").0);
     let load = format!("setoption name EvalFile value {}", path.display());
-    let file = later_file(3, 64, 80_496);
+    let file = later_file(3, 64, 81_200);
 
     std::fs::write(&path, &file[..file.len() / 2]).unwrap();
     assert!(engine.sync(&load).has_error());

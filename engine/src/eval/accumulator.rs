@@ -16,7 +16,7 @@ const LONGEST_CATCH_UP: usize = 4;
 #[derive(Clone)]
 struct Frame<const TILES: usize> {
     /// In White's view and in Black's.
-    sums: [[Factors; TILES]; 2],
+    sums: [Factors<TILES>; 2],
     scene: Scene,
     is_computed: bool,
 }
@@ -24,7 +24,7 @@ struct Frame<const TILES: usize> {
 /// The sum of the placements on the board that was last seen with a king on one square.
 #[derive(Clone)]
 struct CachedPlacements<const TILES: usize> {
-    sums: [Factors; TILES],
+    sums: Factors<TILES>,
     board: Board,
 }
 
@@ -60,7 +60,7 @@ impl<const TILES: usize> Accumulators<TILES> {
         layer: &FirstLayer<TILES>,
         path: &mut Path,
         position: &Position,
-    ) -> &[[Factors; TILES]; 2] {
+    ) -> &[Factors<TILES>; 2] {
         let top = path.plies;
         self.set_scenes(path, position);
         let nearby = top.saturating_sub(LONGEST_CATCH_UP)..top + 1;
@@ -131,10 +131,9 @@ impl<const TILES: usize> Updater<TILES> {
             bases[mover] = &rebucketed;
         }
         // Many rows miss the cache, so they start to load as soon as they are known.
-        self.on.fill_difference(&child.scene, &parent.scene, views);
-        layer.prefetch(self.on.as_slice());
-        self.off.fill_difference(&parent.scene, &child.scene, views);
-        layer.prefetch(self.off.as_slice());
+        let prefetch = |input| layer.prefetch(input);
+        self.on.fill_difference(&child.scene, &parent.scene, views, prefetch);
+        self.off.fill_difference(&parent.scene, &child.scene, views, prefetch);
         for color in Color::ALL {
             if !is_mirrored[color] {
                 let on = rows_of(layer, &self.on, color);
@@ -182,7 +181,7 @@ impl<const TILES: usize> Updater<TILES> {
         board: &Board,
         scene: &Scene,
         color: Color,
-    ) -> &[Factors; TILES] {
+    ) -> &Factors<TILES> {
         let cached = &mut self.cache[color][scene.kings[color].index()];
         self.on.fill_placements(board, &cached.board, scene.views[color]);
         self.off.fill_placements(&cached.board, board, scene.views[color]);
@@ -197,11 +196,12 @@ impl<const TILES: usize> Updater<TILES> {
 
 #[inline(always)]
 fn add<const TILES: usize>(
-    sums: &mut [Factors; TILES],
-    terms: &[Factors; TILES],
+    sums: &mut Factors<TILES>,
+    terms: &Factors<TILES>,
     operation: impl Fn(i16, i16) -> i16,
 ) {
-    for (sum, &term) in bytemuck::cast_slice_mut(sums).iter_mut().zip(bytemuck::cast_slice(terms)) {
+    let terms = terms.0.as_flattened().as_flattened();
+    for (sum, &term) in sums.0.as_flattened_mut().as_flattened_mut().iter_mut().zip(terms) {
         *sum = operation(*sum, term);
     }
 }

@@ -2,7 +2,7 @@
 
 use std::array::from_fn;
 
-use bytemuck::Zeroable;
+use bytemuck::{Zeroable, cast_slice};
 
 use super::inputs::{INPUTS, numbering::Input};
 use super::shape::HALF_TILE;
@@ -16,7 +16,7 @@ const LOW_BIAS: i16 = 128;
 #[derive(Zeroable)]
 pub(super) struct FirstLayer<const TILES: usize> {
     rows: [[PackedWeights; TILES]; INPUTS],
-    pub bias: [Factors; TILES],
+    pub bias: Factors<TILES>,
 }
 
 impl<const TILES: usize> FirstLayer<TILES> {
@@ -32,14 +32,12 @@ impl<const TILES: usize> FirstLayer<TILES> {
             }
         }
         let halves = weights.bias.as_chunks().0;
-        self.bias = from_fn(|tile| Factors([halves[tile], halves[TILES + tile]]));
+        self.bias = Factors(from_fn(|factor| from_fn(|tile| halves[factor * TILES + tile])));
     }
 
     #[inline(always)]
-    pub(super) fn prefetch(&self, inputs: &[[Input; 2]]) {
-        for &input in inputs.as_flattened() {
-            prefetch_all(self.row(input));
-        }
+    pub(super) fn prefetch(&self, input: Input) {
+        prefetch_all(self.row(input));
     }
 
     #[inline(always)]
@@ -52,8 +50,8 @@ impl<const TILES: usize> FirstLayer<TILES> {
 #[inline(always)]
 pub(super) fn combine<'a, const TILES: usize>(
     cpu: Cpu,
-    result: &mut [Factors; TILES],
-    base: &[Factors; TILES],
+    result: &mut Factors<TILES>,
+    base: &Factors<TILES>,
     add: impl Rows<'a, TILES>,
     subtract: impl Rows<'a, TILES>,
 ) {
@@ -62,51 +60,48 @@ pub(super) fn combine<'a, const TILES: usize>(
     if cfg!(target_feature = "simd128") {
         return super::simd::wasm::combine(result, base, add, subtract, excess);
     }
-    if cpu.has_wide_vectors() || TILES == 1 {
-        combine_blocks::<TILES, TILES>(result, base, add, subtract, excess);
-    } else {
-        combine_blocks::<TILES, 2>(result, base, add, subtract, excess);
+    match (TILES, cpu.has_wide_vectors()) {
+        (1, _) => combine_blocks::<TILES, HALF_TILE>(result, base, add, subtract, excess),
+        (4, true) => combine_blocks::<TILES, { 4 * HALF_TILE }>(result, base, add, subtract, excess),
+        (6, true) => combine_blocks::<TILES, { 6 * HALF_TILE }>(result, base, add, subtract, excess),
+        _ => combine_blocks::<TILES, { 2 * HALF_TILE }>(result, base, add, subtract, excess),
     }
 }
 
 #[inline(always)]
-fn combine_blocks<'a, const TILES: usize, const BLOCK: usize>(
-    result: &mut [Factors; TILES],
-    base: &[Factors; TILES],
+fn combine_blocks<'a, const TILES: usize, const WORDS: usize>(
+    result: &mut Factors<TILES>,
+    base: &Factors<TILES>,
     add: impl Rows<'a, TILES>,
     subtract: impl Rows<'a, TILES>,
     excess: i16,
 ) {
-    for first in (0..TILES).step_by(BLOCK) {
-        let mut words = [[0; HALF_TILE]; BLOCK];
-        let mut highs = [[0; HALF_TILE]; BLOCK];
-        for row in add.clone() {
-            for tile in 0..BLOCK {
-                update(&mut words[tile], &row[first + tile].0, i16::wrapping_add);
-                update(&mut highs[tile], &row[first + tile].0, |sum, word| sum.wrapping_add(word >> 8));
-            }
+    let tiles = WORDS / HALF_TILE;
+    for block in 0..TILES / tiles {
+        let part_of =
+            |row: &'a [PackedWeights; TILES]| &cast_slice::<_, i16>(row).as_chunks::<WORDS>().0[block];
+        let mut words = [0; WORDS];
+        let mut highs = [0; WORDS];
+        for part in add.clone().map(part_of) {
+            update(&mut words, part, i16::wrapping_add);
+            update(&mut highs, part, |sum, word| sum.wrapping_add(word >> 8));
         }
-        for row in subtract.clone() {
-            for tile in 0..BLOCK {
-                update(&mut words[tile], &row[first + tile].0, i16::wrapping_sub);
-                update(&mut highs[tile], &row[first + tile].0, |sum, word| sum.wrapping_sub(word >> 8));
-            }
+        for part in subtract.clone().map(part_of) {
+            update(&mut words, part, i16::wrapping_sub);
+            update(&mut highs, part, |sum, word| sum.wrapping_sub(word >> 8));
         }
-        for tile in 0..BLOCK {
-            let mut lows = words[tile];
-            let mut highs = highs[tile];
-            update(&mut lows, &highs, |sum, high| sum.wrapping_sub(high << 8).wrapping_sub(excess));
-            update(&mut lows, &base[first + tile].0[0], i16::wrapping_add);
-            update(&mut highs, &base[first + tile].0[1], i16::wrapping_add);
-            result[first + tile].0 = [lows, highs];
+        update(&mut words, &highs, |sum, high| sum.wrapping_sub(high << 8).wrapping_sub(excess));
+        for (mut sums, factor) in [(words, 0), (highs, 1)] {
+            update(&mut sums, &base.0[factor].as_flattened().as_chunks().0[block], i16::wrapping_add);
+            result.0[factor].as_flattened_mut().as_chunks_mut().0[block] = sums;
         }
     }
 }
 
 /// The compiler keeps sums in registers only if each loop over them is this simple.
 #[inline(always)]
-fn update(sums: &mut [i16; HALF_TILE], values: &[i16; HALF_TILE], operation: impl Fn(i16, i16) -> i16) {
-    for i in 0..HALF_TILE {
+fn update<const N: usize>(sums: &mut [i16; N], values: &[i16; N], operation: impl Fn(i16, i16) -> i16) {
+    for i in 0..N {
         sums[i] = operation(sums[i], values[i]);
     }
 }
@@ -125,13 +120,13 @@ mod tests {
         layer.set(&Weights { inputs: rows.as_flattened().into(), bias: vec![0; 256], heads: Vec::new() });
         for counts in [[0, 0], [1, 0], [0, 1], [7, 9], [256, 0], [600, 20]] {
             let [on, off] = counts.map(|count| (0..count).map(|_| rng.u32(..32)).collect::<Vec<_>>());
-            let base: [_; TILES] = from_fn(|_| Factors(from_fn(|_| from_fn(|_| rng.i16(..)))));
+            let base = Factors::<TILES>(from_fn(|_| from_fn(|_| from_fn(|_| rng.i16(..)))));
             let expected = |tile: usize, factor: usize, i: usize| {
                 let weight = |&input: &Input| i32::from(rows[input as usize][128 * factor + 32 * tile + i]);
                 let change = on.iter().map(weight).sum::<i32>() - off.iter().map(weight).sum::<i32>();
-                (i32::from(base[tile].0[factor][i]) + change) as i16
+                (i32::from(base.0[factor][tile][i]) + change) as i16
             };
-            let expected = from_fn(|tile| Factors(from_fn(|factor| from_fn(|i| expected(tile, factor, i)))));
+            let expected = Factors(from_fn(|factor| from_fn(|tile| from_fn(|i| expected(tile, factor, i)))));
             for cpu in Cpu::available() {
                 let mut result = Zeroable::zeroed();
                 let row = |&input: &Input| layer.row(input);

@@ -14,23 +14,23 @@ const DENSE_ONE: f32 = 4096.0;
 
 /// The products of the mover's view, then of the opponent's.
 #[inline(always)]
-pub(super) fn multiply<const TILES: usize>(views: [&[Factors; TILES]; 2]) -> [Inputs; TILES] {
+pub(super) fn multiply<const TILES: usize>(views: [&Factors<TILES>; 2]) -> [Inputs; TILES] {
     let mut products = <[Inputs; TILES]>::zeroed();
     for (products, view) in cast_slice_mut::<_, [u8; HALF_TILE]>(&mut products).chunks_mut(TILES).zip(views) {
-        for (products, factors) in products.iter_mut().zip(view) {
-            multiply_tile(factors, products);
+        let [first, second] = &view.0;
+        for (tile, products) in products.iter_mut().enumerate() {
+            multiply_tile(&first[tile], &second[tile], products);
         }
     }
     products
 }
 
 #[inline(always)]
-fn multiply_tile(factors: &Factors, products: &mut [u8; HALF_TILE]) {
+fn multiply_tile(first: &[i16; HALF_TILE], second: &[i16; HALF_TILE], products: &mut [u8; HALF_TILE]) {
     #[cfg(target_feature = "simd128")]
     if cfg!(target_feature = "simd128") {
-        return simd::wasm::multiply_tile(factors, products);
+        return simd::wasm::multiply_tile(first, second, products);
     }
-    let [first, second] = &factors.0;
     for (i, result) in products.iter_mut().enumerate() {
         *result = product(first[i], second[i]);
     }

@@ -34,10 +34,10 @@ pub fn old_input(input: usize) -> Option<usize> {
     let placement =
         |piece: usize, square: usize, bucket: usize| (piece * 64 + square) * KING_BUCKETS + bucket;
     if PLACEMENTS.contains(&input) {
-        let family = input / numbering::KING_BUCKETS;
-        let king = input % numbering::KING_BUCKETS;
+        let family = input / numbering::PLACEMENT_STRIDE;
+        let king = input % numbering::PLACEMENT_STRIDE;
         let piece = family / 64 + usize::from(family / 64 == OWN_KING_PIECE);
-        Some(placement(piece, family % 64, BUCKETS[king / 4][king % 4]))
+        BUCKETS.as_flattened().get(king).map(|&bucket| placement(piece, family % 64, bucket))
     } else if OWN_KING.contains(&input) {
         let square = input - OWN_KING.start;
         Some(placement(OWN_KING_PIECE, square, BUCKETS[square / 8][square % 4]))

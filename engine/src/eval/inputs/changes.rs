@@ -49,7 +49,7 @@ impl InputList {
     #[inline(always)]
     pub fn fill(&mut self, scene: &Scene) {
         self.fill_relations(scene);
-        self.add_placements(&scene.board, scene.board.occupied(), scene.views);
+        self.add_placements(&scene.board, scene.board.occupied(), scene.views, drop);
     }
 
     /// Lists all but the placements.
@@ -59,7 +59,7 @@ impl InputList {
         couples.add_all(&scene.board);
         let count = couples.length;
         self.length = 0;
-        self.add_couples(&scene.board, count, scene.views);
+        self.add_couples(&scene.board, count, scene.views, drop);
         self.add_passers(scene, [scene.passers; 2]);
     }
 
@@ -67,13 +67,20 @@ impl InputList {
     #[inline(always)]
     pub(crate) fn fill_placements(&mut self, board: &Board, other: &Board, view: View) {
         self.length = 0;
-        self.add_placements(board, board.differences(other) & board.occupied(), [view; 2]);
+        self.add_placements(board, board.differences(other) & board.occupied(), [view; 2], drop);
     }
 
     /// Lists the inputs that are on for `scene` but not for `other`: those of the pieces that `other` lacks,
     /// the links that its pieces would block, and the passed pawns that are new or whose king has moved.
+    /// `listed` hears of each placement and couple as soon as it is known.
     #[inline(always)]
-    pub(crate) fn fill_difference(&mut self, scene: &Scene, other: &Scene, views: [View; 2]) {
+    pub(crate) fn fill_difference(
+        &mut self,
+        scene: &Scene,
+        other: &Scene,
+        views: [View; 2],
+        listed: impl Fn(Input) + Copy,
+    ) {
         let board = &scene.board;
         let changed = board.differences(&other.board);
         let mut couples = Couples { list: &mut self.couples, length: 0 };
@@ -81,26 +88,26 @@ impl InputList {
         couples.add_those_across(board, changed & !board.occupied(), !changed);
         let count = couples.length;
         self.length = 0;
-        self.add_placements(board, changed & board.occupied(), views);
-        self.add_couples(board, count, views);
+        self.add_placements(board, changed & board.occupied(), views, listed);
+        self.add_couples(board, count, views, listed);
         let new = scene.passers & (changed | !other.passers);
         let with = |king: usize| if scene.kings[king] == other.kings[king] { new } else { scene.passers };
         self.add_passers(scene, [with(0), with(1)]);
     }
 
     #[inline(always)]
-    fn add_placements(&mut self, board: &Board, squares: Bitboard, views: [View; 2]) {
+    fn add_placements(&mut self, board: &Board, squares: Bitboard, views: [View; 2], listed: impl Fn(Input)) {
         for square in squares {
-            self.push(views, |view| view.placement(board.piece(square), square));
+            self.push(views, |view| view.placement(board.piece(square), square), &listed);
         }
     }
 
     /// Numbers the first `count` of `self.couples`.
     #[inline(always)]
-    fn add_couples(&mut self, board: &Board, count: usize, views: [View; 2]) {
+    fn add_couples(&mut self, board: &Board, count: usize, views: [View; 2], listed: impl Fn(Input)) {
         for index in 0..count {
             let couple = self.couples[index % CAPACITY];
-            self.push(views, |view| view.couple(couple, couple.pieces(board)));
+            self.push(views, |view| view.couple(couple, couple.pieces(board)), &listed);
         }
     }
 
@@ -115,13 +122,16 @@ impl InputList {
             let pawn = Square::ALL[bit % 64];
             let owner = scene.board.piece(pawn).color();
             let king = Color::ALL[bit / 64];
-            self.push(scene.views, |view| view.passer((owner, pawn), (king, scene.kings[king])));
+            self.push(scene.views, |view| view.passer((owner, pawn), (king, scene.kings[king])), drop);
         }
     }
 
     #[inline(always)]
-    fn push(&mut self, [first, second]: [View; 2], number: impl Fn(View) -> Input) {
-        self.inputs[self.length % CAPACITY] = [number(first), number(second)];
+    fn push(&mut self, [first, second]: [View; 2], number: impl Fn(View) -> Input, listed: impl Fn(Input)) {
+        let inputs = [number(first), number(second)];
+        listed(inputs[0]);
+        listed(inputs[1]);
+        self.inputs[self.length % CAPACITY] = inputs;
         self.length += 1;
     }
 

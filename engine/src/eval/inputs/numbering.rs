@@ -12,9 +12,13 @@ pub type Input = u32;
 /// The squares that a king has on one wing. Each has its own weights for the placements of all other pieces.
 pub const KING_BUCKETS: usize = 32;
 
+/// The rows of one piece on one square: one for each bucket, and a spare. With a power of two, all the rows of a
+/// bucket would compete for a few sets of the cache.
+pub const PLACEMENT_STRIDE: usize = KING_BUCKETS + 1;
+
 // The kinds of input, in the order of their numbers.
 /// Any piece but the viewer's king: by piece, square and king bucket.
-pub const PLACEMENTS: Range<usize> = 0..11 * 64 * KING_BUCKETS;
+pub const PLACEMENTS: Range<usize> = 0..11 * 64 * PLACEMENT_STRIDE;
 /// The viewer's king, by square.
 pub const OWN_KING: Range<usize> = PLACEMENTS.end..PLACEMENTS.end + 64;
 /// Links and pairs of pawns: by geometry, the two pieces, and edge.
@@ -68,7 +72,7 @@ impl View {
         const KING: usize = Piece::WhiteKing.index();
         let piece = self.piece(piece);
         let square = self.square(square);
-        let in_bucket = (piece.min(KING) * 64 + square) * KING_BUCKETS + usize::from(self.bucket);
+        let in_bucket = (piece.min(KING) * 64 + square) * PLACEMENT_STRIDE + usize::from(self.bucket);
         (if piece == KING { OWN_KING.start + square } else { in_bucket }) as Input
     }
 
@@ -198,7 +202,7 @@ const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
 #[cfg(feature = "training")]
 pub fn families() -> Vec<Range<usize>> {
     let couples = FIRST_INPUTS.iter().step_by(2).flatten().flatten().filter(|&&first| first > 0);
-    let starts: Vec<_> = (PLACEMENTS.step_by(KING_BUCKETS))
+    let starts: Vec<_> = (PLACEMENTS.step_by(PLACEMENT_STRIDE))
         .chain([OWN_KING.start, COUPLES.start])
         .chain(couples.map(|&first| COUPLES.start + usize::from(first)))
         .chain(PASSERS.step_by(8 * 8))

@@ -7,10 +7,10 @@ use crate::eval::shape::{DENSE, HALF_TILE, SPARSE};
 /// Units that are computed together: one AVX-512 register of sums.
 pub const LANES: usize = 16;
 
-/// One tile of the first layer: the first factor of each product, and the second.
-#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+/// One view's first layer: by tile, the first factors of the products, and then the second.
+#[derive(Clone, Copy, Debug, PartialEq, Zeroable)]
 #[repr(C, align(64))]
-pub(in crate::eval) struct Factors(pub [[i16; HALF_TILE]; 2]);
+pub(in crate::eval) struct Factors<const TILES: usize>(pub [[[i16; HALF_TILE]; TILES]; 2]);
 
 /// One input's weights in one tile. Each word has the weight of a first factor and, above it, that of the second.
 /// Summing the words and their high bytes gives both sums, sooner than widening each byte would.

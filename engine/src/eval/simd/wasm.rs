@@ -4,7 +4,7 @@ use std::arch::wasm32::*;
 use std::array::from_fn;
 use std::hint::black_box;
 
-use bytemuck::{Zeroable, cast, cast_mut, cast_ref};
+use bytemuck::{Zeroable, cast, cast_ref};
 
 use super::layout::{Factors, Inputs, LANES, PairWeights, QUADS, Rows, SparseWeights, Sums};
 use crate::eval::shape::{ACTIVATION_ONE, HALF_TILE, SPARSE};
@@ -72,8 +72,8 @@ pub(super) fn pairs(pairs: &[i32; SPARSE], weights: &[PairWeights; SPARSE]) -> S
 
 #[inline(always)]
 pub(in crate::eval) fn combine<'a, const TILES: usize>(
-    result: &mut [Factors; TILES],
-    base: &[Factors; TILES],
+    result: &mut Factors<TILES>,
+    base: &Factors<TILES>,
     add: impl Rows<'a, TILES>,
     subtract: impl Rows<'a, TILES>,
     excess: i16,
@@ -92,20 +92,26 @@ pub(in crate::eval) fn combine<'a, const TILES: usize>(
                 highs[i] = i16x8_sub(highs[i], i16x8_shr(word, 8));
             }
         }
-        let [first, second] = cast_mut::<_, [Block; 2]>(&mut result[tile]);
-        let base = cast_ref::<_, [Block; 2]>(&base[tile]);
+        let mut first: Block = cast(base.0[0][tile]);
+        let mut second: Block = cast(base.0[1][tile]);
         for i in 0..BLOCK {
             let lows = i16x8_sub(words[i], i16x8_add(i16x8_shl(highs[i], 8), i16x8_splat(excess)));
-            first[i] = i16x8_add(base[0][i], lows);
-            second[i] = i16x8_add(base[1][i], highs[i]);
+            first[i] = i16x8_add(first[i], lows);
+            second[i] = i16x8_add(second[i], highs[i]);
         }
+        result.0[0][tile] = cast(first);
+        result.0[1][tile] = cast(second);
     }
 }
 
 #[inline(always)]
-pub(in crate::eval) fn multiply_tile(factors: &Factors, products: &mut [u8; HALF_TILE]) {
+pub(in crate::eval) fn multiply_tile(
+    first: &[i16; HALF_TILE],
+    second: &[i16; HALF_TILE],
+    products: &mut [u8; HALF_TILE],
+) {
     let clip = |units| i16x8_min(i16x8_max(units, i16x8_splat(0)), i16x8_splat(ACTIVATION_ONE));
-    let [first, second] = cast_ref::<_, [Block; 2]>(factors);
+    let [first, second]: [Block; 2] = [cast(*first), cast(*second)];
     let product = |i: usize| u16x8_shr(i16x8_mul(clip(first[i]), clip(second[i])), 8);
     for (i, bytes) in products.as_chunks_mut::<16>().0.iter_mut().enumerate() {
         *bytes = cast(u8x16_narrow_i16x8(product(2 * i), product(2 * i + 1)));

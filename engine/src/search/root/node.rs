@@ -38,7 +38,7 @@ impl RootSearch<'_> {
         };
         // With moves left out, the score is not that of the position.
         if self.root_moves.is_on_first_line() {
-            self.searcher.history_tables.after_result(&node, [None; 2], score, bound, best_move);
+            self.searcher.heuristics.after_result(&node, [None; 2], score, bound, best_move);
             if self.root_moves.has_every_move() {
                 self.searcher.store_in_table(
                     position,
@@ -57,13 +57,12 @@ impl RootSearch<'_> {
         self.searcher.stack[0].around = around;
         let mut picker = MovePicker::new(node.stored_move);
         let mut standings = Standings::new(node.query.alpha);
-        while let Some(mv) = picker.next(position, &self.searcher.history_tables.histories, &around, &threats)
-        {
+        while let Some(mv) = picker.next(position, &self.searcher.heuristics.histories, &around, &threats) {
             if !self.root_moves.is_open(mv) {
                 continue;
             }
             standings.moves_seen += 1;
-            let histories = &self.searcher.history_tables.histories;
+            let histories = &self.searcher.heuristics.histories;
             let number = standings.moves_seen;
             let candidate =
                 Candidate::new(position, histories, &around, mv, number, picker.is_at_bad_noisy());

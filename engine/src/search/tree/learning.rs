@@ -11,8 +11,9 @@ use crate::params;
 use crate::score::{Bound, Score};
 use crate::search::order::histories::{Histories, Played, Surroundings};
 
+/// The history heuristics: what one thread has learnt about moves, and about its evaluation.
 #[derive(Zeroable)]
-pub(crate) struct HistoryTables {
+pub(crate) struct Heuristics {
     pub histories: Histories,
     pub corrections: Corrections,
 }
@@ -27,7 +28,7 @@ fn penalty(depth: i32) -> i32 {
     -(params::penalty_per_depth() * depth - params::penalty_offset()).min(params::penalty_cap())
 }
 
-impl HistoryTables {
+impl Heuristics {
     /// Rewards the best move and penalises those that failed before it.
     #[inline(always)]
     pub(crate) fn after_best_move(

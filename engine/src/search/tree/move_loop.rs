@@ -88,7 +88,7 @@ impl Searcher<'_> {
         standings: &mut Standings,
     ) -> Option<Candidate> {
         let position = node.position;
-        let histories = &self.history_tables.histories;
+        let histories = &self.heuristics.histories;
         loop {
             let mv = picker.next(position, histories, around, threats)?;
             if Some(mv) == node.query.excluded {
@@ -186,7 +186,7 @@ impl Searcher<'_> {
             *depth += reductions::research_adjustment(score, standings.best_score, node.query.depth);
             if reduced < *depth {
                 score = -self.search::<NonPv>(child, query(*depth, !is_cut))?;
-                self.history_tables.after_research(
+                self.heuristics.after_research(
                     node,
                     &self.stack[ply].around,
                     candidate.played,
@@ -232,13 +232,7 @@ impl Searcher<'_> {
         let Some(best) = standings.best_move else {
             return Outcome::Searched { score: standings.best_score, bound: Bound::Upper, best_move: None };
         };
-        self.history_tables.after_best_move(
-            node,
-            self.stack.before(ply, 1),
-            around,
-            best,
-            &standings.failures,
-        );
+        self.heuristics.after_best_move(node, self.stack.before(ply, 1), around, best, &standings.failures);
         let (score, bound) = match standings.best_score {
             score if score < beta => (score, Bound::Exact),
             score if K::IS_ROOT => (score, Bound::Lower),

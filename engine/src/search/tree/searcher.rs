@@ -3,7 +3,7 @@
 use tabiya_rules::{Game, Move, Position, Role};
 
 use super::adjustment::Optimism;
-use super::learning::HistoryTables;
+use super::learning::Heuristics;
 use super::stack::{Stack, Variations};
 use crate::draws::{self, RepetitionStack};
 use crate::eval::{Evaluator, endings, network::Network};
@@ -24,7 +24,7 @@ const NODES_BETWEEN_AUDITS: u64 = 64;
 
 /// What a thread keeps from one search to the next.
 pub(crate) struct Worker {
-    history_tables: LargeBox<HistoryTables>,
+    heuristics: LargeBox<Heuristics>,
     pub evaluator: Evaluator,
     variations: Variations,
     /// Of each side's last search.
@@ -35,9 +35,9 @@ pub(crate) struct Worker {
 impl Worker {
     /// `None` if there is no memory for it.
     pub(crate) fn new(network: &Network, cpu: Cpu) -> Option<Self> {
-        let history_tables = LargeBox::zeroed()?;
+        let heuristics = LargeBox::zeroed()?;
         Some(Self {
-            history_tables,
+            heuristics,
             evaluator: Evaluator::new(network, cpu),
             variations: Variations::new(),
             last_scores: [None; 2],
@@ -46,7 +46,7 @@ impl Worker {
     }
 
     pub(crate) fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.history_tables);
+        bytemuck::write_zeroes(&mut *self.heuristics);
         self.last_scores = [None; 2];
     }
 
@@ -60,7 +60,7 @@ pub(crate) struct Searcher<'a> {
     // What it reads and writes.
     pub table: &'a TranspositionTable,
     pub tablebases: Option<&'a Tablebases>,
-    pub history_tables: &'a mut HistoryTables,
+    pub heuristics: &'a mut Heuristics,
     pub evaluator: &'a mut Evaluator,
     pub last_scores: &'a mut [Option<Score>; 2],
     pub cpu: Cpu,
@@ -90,7 +90,7 @@ impl<'a> Searcher<'a> {
         Self {
             table,
             tablebases: None,
-            history_tables: &mut worker.history_tables,
+            heuristics: &mut worker.heuristics,
             evaluator: &mut worker.evaluator,
             last_scores: &mut worker.last_scores,
             cpu: worker.cpu,
@@ -145,7 +145,7 @@ impl<'a> Searcher<'a> {
         if PREFETCH_WAITS {
             self.table.prefetch(key::of(position));
         }
-        self.history_tables.corrections.prefetch(position, self.stack.last_moves(ply + 1));
+        self.heuristics.corrections.prefetch(position, self.stack.last_moves(ply + 1));
         self.evaluator.push(played.mv);
         self.repetitions.push(position, false);
     }

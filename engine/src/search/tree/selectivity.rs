@@ -95,7 +95,7 @@ impl Searcher<'_> {
         let reduced = (depth - params::probcut_reduction() - for_eval).clamp(0, depth - 1);
         let mut picker = MovePicker::new(node.stored_move.filter(|&mv| position.is_noisy(mv)));
         picker.only_noisy(target - eval.corrected);
-        while let Some(mv) = picker.next_promising(position, &self.history_tables.histories) {
+        while let Some(mv) = picker.next_promising(position, &self.heuristics.histories) {
             let played = Played::new(position, mv);
             self.prefetch(position, played);
             let mut child = position.clone();

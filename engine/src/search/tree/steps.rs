@@ -46,13 +46,13 @@ impl Searcher<'_> {
         }
 
         self.evaluate(&mut node);
-        self.history_tables.after_evaluation(&node, self.stack.before(query.ply, 1));
+        self.heuristics.after_evaluation(&node, self.stack.before(query.ply, 1));
         node.query.depth += extensions::in_hindsight(&node, self.stack.before(query.ply, 1));
         if let Some(score) = self.prune_node::<K>(&node)? {
             return Ok(score);
         }
         node.query.depth -= pruning::internal_iterative_reduction::<K>(&node);
-        self.history_tables.histories.prefetch(position, self.stack.last_contexts(query.ply));
+        self.heuristics.histories.prefetch(position, self.stack.last_contexts(query.ply));
 
         match self.search_moves::<K>(&node)? {
             Outcome::Settled(score) => Ok(score),
@@ -124,7 +124,7 @@ impl Searcher<'_> {
             && let Some(mv) = node.stored_move.filter(|&mv| !node.position.is_noisy(mv))
         {
             let around = self.stack.surroundings(node.position, node.query.ply, &Threats::new(node.position));
-            self.history_tables.after_stored_cutoff(node, &around, mv);
+            self.heuristics.after_stored_cutoff(node, &around, mv);
         }
         is_usable.then_some(score)
     }
@@ -182,7 +182,7 @@ impl Searcher<'_> {
             position,
             raw,
             self.optimism,
-            &self.history_tables.corrections,
+            &self.heuristics.corrections,
             self.stack.last_moves(ply),
         );
         let refined = match entry.and_then(|entry| entry.result) {
@@ -202,11 +202,11 @@ impl Searcher<'_> {
         let mut entry = node.entry_for(depth, Some((score, bound)), best_move);
         let parent = self.stack.before(ply, 1);
         if bound == Bound::Upper {
-            self.history_tables.after_fail_low(node, parent, score);
+            self.heuristics.after_fail_low(node, parent, score);
             // The move that led here was good, so this position probably joins its parent's PV.
             entry.was_pv |= depth > params::inherited_pv_depth() && parent.was_pv;
         }
-        self.history_tables.after_result(node, self.stack.last_moves(ply), score, bound, best_move);
+        self.heuristics.after_result(node, self.stack.last_moves(ply), score, bound, best_move);
         self.store_in_table(node.position, ply, &entry);
     }
 }

@@ -107,7 +107,7 @@ impl Tile {
         }
         tile.bias.values = units.map(|unit| f32::from(weights.bias[unit]) / ONE);
         for (family, shared) in tile.families.iter().zip(&mut tile.shared) {
-            let is_met = |row: &&mut LearningRow| is_placement(family) || row.values != [0.0; TILE];
+            let is_met = |row: &&mut LearningRow| row.values != [0.0; TILE];
             let mut rows: Vec<_> = tile.rows[family.clone()].iter_mut().filter(is_met).collect();
             let count = rows.len().max(1) as f32;
             shared.values = from_fn(|i| rows.iter().map(|row| row.values[i]).sum::<f32>() / count);

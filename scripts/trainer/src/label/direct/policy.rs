@@ -114,7 +114,7 @@ mod tests {
 
     #[test]
     fn watching_tabiya_teaches_it_to_take_a_queen_and_to_save_its_own() {
-        let policy = Policy::imitating_tabiya(100).unwrap();
+        let policy = Policy::imitating_tabiya(600).unwrap();
         let mut rng = Rng::with_seed(1);
         let mut share = |fen: &str, is_right: &dyn Fn(&Position, Move) -> bool| {
             let position: Position = fen.parse().unwrap();

@@ -101,7 +101,7 @@ fn tile(old: &[OldTile; TILES], index: usize) -> Tile {
         };
         let Some(first) = old_input(family.start) else { break };
         tile.shared[number] = shared_by(first);
-        for (row, input) in tile.rows[family.clone()].iter_mut().zip(family.filter_map(old_input)) {
+        for (row, input) in tile.rows[family.clone()].iter_mut().zip(family.map_while(old_input)) {
             // The viewer's king had a family for each square, and now has one for all.
             let before = shared_by(input).values;
             let after = tile.shared[number].values;
@@ -146,7 +146,7 @@ mod tests {
         let weights = model.weights();
         let weight = |input: usize, unit: usize| weights.inputs[input * 256 + unit];
         // Bucket 4 was that of a king on a2 or b2.
-        assert_eq!([3, 4, 5, 6].map(|king| weight(knight * 32 + king, 130)), [40, -40, -40, 40]);
+        assert_eq!([3, 4, 5, 6].map(|king| weight(knight * 33 + king, 130)), [40, -40, -40, 40]);
         assert_eq!([0, 1].map(|square| weight(OWN_KING.start + square, 5)), [0, 9]);
         assert_eq!(weight(PASSERS.start - 1, 255), 7);
         assert_eq!(weights.heads[2].sparse[200 / 4][0].0[7], [64, 0, 0, 0]);
