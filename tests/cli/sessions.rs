@@ -197,6 +197,9 @@ fn a_gui_saves_and_loads_through_options() {
             .has_error()
     );
     let found = first.go("position startpos moves d2d4 / go depth 11");
+    // Making openings searches too, and must not take the place of that analysis.
+    first.send("genfens 1 seed 1 book None");
+    first.read_until("info string genfens");
     assert!(!first.sync("setoption name SaveHashtoFile").has_error());
     first.finish();
 

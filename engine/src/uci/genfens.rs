@@ -16,12 +16,7 @@ const VETTING_NODES: u64 = 2000;
 const MAX_IMBALANCE: i32 = 200;
 const MAX_TRIES: i32 = 20_000;
 
-pub(super) fn run(
-    engine: &mut Engine,
-    out: &Output,
-    arguments: &str,
-    signals: &Signals,
-) -> Result<(), String> {
+pub(super) fn run(out: &Output, arguments: &str, signals: &Signals) -> Result<(), String> {
     let number = |text: &str| text.split_whitespace().next()?.parse::<u64>().ok();
     let count = number(arguments).ok_or("genfens takes a count, then 'seed <number> book <None or path>'")?;
     let mut rng = Rng::with_seed(number(split_at_keyword(arguments, "seed").1).unwrap_or(0));
@@ -31,7 +26,8 @@ pub(super) fn run(
         }
         book => (read_book(book)?, PLIES_FROM_BOOK),
     };
-    engine.clear();
+    // An engine of its own leaves the user's last search there to be saved.
+    let mut engine = Engine::new().map_err(|error| error.to_string())?;
     for _ in (0..count).take_while(|_| !signals.is_stopped()) {
         let mut attempt = |tries| {
             let game = random_opening(rng.choice(&starts)?, plies + rng.u32(0..2), &mut rng)?;

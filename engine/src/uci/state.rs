@@ -95,7 +95,7 @@ impl State {
                 let total = crate::bench(BENCH_DEPTH, signals)?;
                 out.send(format_args!("{} nodes {} nps", total.nodes, total.nodes_per_second()));
             }
-            Command::GenFens(arguments) => genfens::run(&mut self.engine, out, &arguments, signals)?,
+            Command::GenFens(arguments) => genfens::run(out, &arguments, signals)?,
             Command::Spsa => options::print_spsa_rows(out),
             Command::Unknown(word) => out.note(format!("unknown command '{word}'; try help")),
             Command::Go(_) | Command::Stop | Command::PonderHit | Command::Quit | Command::Nothing => {}
