@@ -3,11 +3,11 @@
 
 import argparse
 
-from benchmarks import batch, endings, marks, mates, motifs, sessions, solve, speed, status, tablebases, web
+from benchmarks import batch, endings, marks, mates, motifs, reasons, sessions, solve, speed, status, tablebases, web
 
 BENCHMARKS = {
     module.__name__.split(".")[1]: module
-    for module in (speed, status, mates, solve, endings, tablebases, batch, motifs, marks, sessions, web)
+    for module in (speed, status, mates, solve, endings, tablebases, batch, motifs, marks, reasons, sessions, web)
 }
 
 

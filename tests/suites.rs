@@ -54,6 +54,7 @@ fn no_side_that_can_mate_is_said_not_to_and_nearly_every_other_is() {
         }
         let is_called_dead = dead::is_evident(&position) || dead::is_dead(&position, dead::DEFAULT_BUDGET);
         assert!(line.starts_with("--") || !is_called_dead, "{line}");
+        assert!(!line.starts_with("--") || is_called_dead || !Game::new(position).is_proven(), "{line}");
         dead += usize::from(line.starts_with("--"));
         proved += usize::from(is_called_dead);
     }

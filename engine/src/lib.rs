@@ -26,6 +26,7 @@
 //! | Read all the games of a PGN file | [`rules::pgn::Reader`] |
 //! | Rule on a game | [`Status`] |
 //! | Name the tactics in a line | [`Combination`] |
+//! | Name the opening | [`Opening`] |
 //! | Write any result as the binary's JSON | [`show::json`] |
 //! | Speak UCI over any channel | [`uci`] |
 //!
@@ -63,9 +64,13 @@ pub mod training;
 pub mod uci;
 
 pub use analysis::motifs::{Combination, Motif, Tactic};
+pub use analysis::notes;
+pub use analysis::openings::Opening;
 pub use analysis::position::{Analysis, Threat};
+pub use analysis::profile::{Lapse, Performance, Phase, Profile, Repertoire, Theme, TimeLeft};
+pub use analysis::reasons::{Fact, Means, Reason, ReasonKind};
 pub use analysis::request::Request;
-pub use analysis::review::{Judgement, Mark, Phase, Praise, Profile, Review, Ruling, Tally, TimeLeft};
+pub use analysis::review::{Judgement, Mark, Praise, Review, Ruling, Tally};
 pub use analysis::session::{Session, SessionError, Study};
 pub use analysis::solver::{Attack, Defence, MAX_MATE_MOVES, Solution, solve};
 pub use analysis::status::{Forfeit, Status};

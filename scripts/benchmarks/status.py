@@ -6,11 +6,11 @@ from benchmarks.common import ROOT, TABIYA, data, run
 
 
 def status(fen: str) -> tuple[str, float]:
-    """Who may still mate, written as in the suite, and the better of two times, against hiccups."""
+    """Who may still mate, written as in the suite, and the better of two times, against hiccups. An open case ends in ?."""
     runs = [run(TABIYA, "status", fen, "--json") for _ in range(2)]
-    cannot = json.loads(runs[0].output)["cannot_mate"]
-    verdict = "".join("-" if side in cannot else side[0].upper() for side in ("white", "black"))
-    return verdict, min(r.seconds for r in runs)
+    record = json.loads(runs[0].output)
+    verdict = "".join("-" if side in record["cannot_mate"] else side[0].upper() for side in ("white", "black"))
+    return verdict + ("" if record["proven"] else "?"), min(r.seconds for r in runs)
 
 
 def main() -> None:
@@ -18,6 +18,9 @@ def main() -> None:
     for kind, truths in (("dead", ("--",)), ("one-sided", ("W-", "-B"))):
         proved = [verdict == truth for truth, verdict, _ in rows if truth in truths]
         print(f"{sum(proved)} of {len(proved)} {kind} positions proved")
+    print(f"{sum('?' in verdict for _, verdict, _ in rows)} of {len(rows)} left open")
+    false = sum(truth == "--" != verdict and "?" not in verdict for truth, verdict, _ in rows)
+    print(f"{false} dead positions are given as proven to go on")
     wrong = sum(verdict[side] == "-" != truth[side] for truth, verdict, _ in rows for side in (0, 1))
     print(f"{wrong} sides that can mate are said not to")
     print(f"slowest: {max(seconds for _, _, seconds in rows) * 1000:.0f} ms")

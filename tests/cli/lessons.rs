@@ -147,20 +147,32 @@ fn a_player_is_summed_up_and_given_puzzles() {
         ],
         [4, 2, 6]
     );
+    let openings = &summary["openings"];
     assert_eq!(
-        [&summary["openings"]["Italian Game"]["moves"], &summary["openings"]["1. e4 e5"]["moves"]],
-        [4, 2]
+        [&openings["Bishop's Opening"]["moves"], &openings["King's Knight Opening"]["losses"]],
+        [4, 1]
     );
     assert_eq!(
         [&summary["clock"]["under_tenth"]["moves"], &summary["clock"]["under_tenth"]["blunders"]],
         [2, 1]
     );
     assert_eq!(summary["allowed_motifs"]["hangingPiece"], 1);
-    assert!(run(&arguments, GAMES).stdout.starts_with("jane DOE, 2 games\n"));
+    let marks: u64 = ["inaccuracies", "mistakes", "blunders"]
+        .map(|mark| summary["overall"][mark].as_u64().unwrap())
+        .iter()
+        .sum();
+    let errors = summary["errors"].as_array().unwrap();
+    assert_eq!(errors.iter().map(|theme| theme["count"].as_u64().unwrap()).sum::<u64>(), marks);
+    let mate = errors.iter().find(|theme| theme["theme"] == "Missed mate").unwrap();
+    assert_eq!([&mate["moves"][0]["game"], &mate["moves"][0]["ply"]], [1, 7]);
+    assert_eq!(summary["worst_moments"][0]["mark"], "??");
+    let text = run(&arguments, GAMES).stdout;
+    assert!(text.starts_with("jane DOE, 2 games\n") && text.contains("\nTo work on\n"), "{text}");
 
     let puzzles: Vec<_> = Reader::new(std::fs::File::open(&path).unwrap()).map(Result::unwrap).collect();
     let [Entry::Game(puzzle)] = &puzzles[..] else { panic!("{puzzles:?}") };
     assert_eq!(puzzle.line.nodes[0].mv, puzzle.start.parse_move("Qxf7#").ok());
+    assert_eq!(puzzle.line.comments, ["White to move. Mate in 1."]);
 
     let stranger = run(&["review", "-", "--depth", "1", "--player", "Nobody"], GAMES);
     assert!(stranger.code == 2 && stranger.stderr.contains("no game has 'Nobody'"));
@@ -171,4 +183,45 @@ fn a_ruling_is_written_into_the_game() {
     let pgn = "[FEN \"7k/8/8/8/8/8/1q6/7K b\"]\n[Termination \"time forfeit\"]\n\n1... Qc2 2. Kg1 1-0";
     let written = run(&["review", "-", "--depth", "2"], pgn).stdout.replace('\n', " ");
     assert!(written.contains("By the Laws the result is 1/2-1/2, not 1-0"), "{written}");
+}
+
+#[test]
+fn a_win_that_was_let_go_is_found() {
+    let pgn = "[White \"Doe\"]\n[FEN \"7k/8/8/8/6Q1/8/8/K7 w\"]\n\n1. Qg6 1/2-1/2";
+    let summary =
+        run(&["review", "-", "--nodes", "5000", "--player", "Doe", "--json"], pgn).records().remove(1);
+    assert_eq!(summary["wins_thrown_away"][0]["name"], "1. Qg6");
+    assert_eq!(summary["overall"]["centipawn_loss"], 1000);
+}
+
+#[test]
+fn a_puzzle_ends_on_the_move_that_wins_the_material() {
+    let record =
+        tabiya::paste::read("[FEN \"r3k3/6pp/8/3N4/8/8/6PP/4K3 w\"] 1. Nc3", Default::default(), 1)
+            .unwrap()
+            .record;
+    let puzzle = tabiya::Engine::new()
+        .unwrap()
+        .review(record, tabiya::Limits::nodes(20_000))
+        .unwrap()
+        .puzzles(None)
+        .remove(0);
+    assert_eq!(puzzle.line.comments, ["White to move. Win material."]);
+    assert_eq!(
+        (puzzle.line.nodes.len(), puzzle.line.nodes[2].mv.unwrap().to().to_string()),
+        (3, "a8".to_owned())
+    );
+}
+
+#[test]
+fn no_verdict_is_given_that_is_not_known() {
+    assert_eq!(json(&["status", "8/8/4k3/8/8/2NB4/8/4K3 w"])["proven"], true);
+    // Both are dead. The prover's thorough budget shows it for the first.
+    let hard = json(&["status", "5k2/5p1p/8/8/8/1p1p4/1P1P1P1P/KRB5 w"]);
+    assert_eq!((&hard["status"], &hard["proven"]), (&json!("dead_position"), &json!(true)));
+    let open = "3k4/8/8/8/2Bp1p1p/1BpP1P1P/2P1BPBP/3BKBNR w K";
+    assert_eq!(json(&["status", open])["proven"], false);
+    assert_eq!(json(&["analyse", open, "--depth", "1"])["proven"], false);
+    assert!(run(&["status", open], "").stdout.starts_with("It is open whether the position is dead"));
+    assert!(run(&["status", open, "--out-of-time", "white"], "").stdout.starts_with("The result is open"));
 }

@@ -5,6 +5,7 @@ mod analyse;
 mod files;
 mod lessons;
 mod play;
+mod reasons;
 mod review;
 mod sessions;
 mod verdicts;

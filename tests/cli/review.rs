@@ -138,3 +138,26 @@ fn review_in_place_until(signal: &str) {
     assert_eq!((saved.matches("accuracy").count(), saved.matches("4. Qf3").count()), (1, 50));
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn our_notes_are_known_again_after_other_programs_have_had_them() {
+    let review = |pgn: &str| run(&["review", "-", "--nodes", "3000"], pgn).stdout.replace('\n', " ");
+    let once = review("1. f3 {Tabiya: my own words} e5 2. g4 {[%clk 0:01:00]} *");
+
+    // A Lichess study merges comments, and strips every command.
+    let mut stripped = once.replace("} {", "");
+    while let Some(start) = stripped.find("[%") {
+        stripped.replace_range(start..=start + stripped[start..].find(']').unwrap(), "");
+    }
+    let again = review(&stripped);
+    for text in ["[Tabiya:", "[Tabiya]", "$4", "Tabiya: my own words", "[%eval"] {
+        assert_eq!(again.matches(text).count(), once.matches(text).count(), "{text} in {again}");
+    }
+
+    let foreign = review(&once.replace("[%eval #-1]", "[%eval -99.5]"));
+    assert!(foreign.contains("[%eval -99.5]") && foreign.contains("[%tabiya_eval #-1]"), "{foreign}");
+    assert_eq!(review(&foreign), foreign);
+
+    let stored = "{ Tabiya: White accuracy 9%. [%tabiya] } 1. e4 $4 { Tabiya: Blunder. [%tabiya 4] } ( 1. d4 { [%tabiya_line] } ) *";
+    assert_eq!(review(stored), review("1. e4 *"));
+}

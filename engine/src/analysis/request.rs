@@ -28,6 +28,7 @@ pub struct Request<'a> {
     pub(super) options: SearchOptions,
     pub(super) listener: Listener<'a>,
     pub(super) session: Option<&'a mut Session>,
+    pub(super) wants_exercises: bool,
 }
 
 /// Whoever wants news of the work.
@@ -47,7 +48,12 @@ impl<'a> Request<'a> {
 
     /// The best line at full strength.
     pub fn new(limits: Limits) -> Self {
-        Self { options: SearchOptions::new(limits), listener: Listener(None), session: None }
+        Self {
+            options: SearchOptions::new(limits),
+            listener: Listener(None),
+            session: None,
+            wants_exercises: false,
+        }
     }
 
     /// Finds this many best lines, from 1 to [`Self::MAX_LINES`].
@@ -92,6 +98,13 @@ impl<'a> Request<'a> {
         self
     }
 
+    /// Has a review judge every legal move in place of each faulty one, as its
+    /// [`alternatives`](crate::Judgement::alternatives). That takes about as long again.
+    pub fn exercises(mut self, are_wanted: bool) -> Self {
+        self.wants_exercises = are_wanted;
+        self
+    }
+
     /// Has a search or an analysis go on from what the session knows, and add to it. The file is saved at least
     /// twice a minute on the way, and [`Session::save`] saves the end. Play on a clock or at a limited strength
     /// leaves the session alone, and so do reviews and proofs.
@@ -110,7 +123,7 @@ impl From<Limits> for Request<'_> {
 impl Engine {
     /// Searches the game's current position until a limit is reached. Its earlier moves count for the draw rules.
     pub fn search<'a>(&mut self, game: &Game, request: impl Into<Request<'a>>) -> Report {
-        let Request { options, mut listener, session } = request.into();
+        let Request { options, mut listener, session, .. } = request.into();
         match (session.filter(|_| options.is_analysis()), &mut listener.0) {
             (Some(session), _) => session.search(self, game, options, |progress| listener.tell(progress)),
             (None, Some(listener)) => self.run(game, options, Some(listener)),

@@ -31,6 +31,11 @@ impl Score {
             _ => Some((self.units() * 100 / EVEN_ODDS_UNITS).clamp(-MAX_CENTIPAWNS, MAX_CENTIPAWNS)),
         }
     }
+
+    /// The [centipawns](Self::centipawns), but no further from 0 than `limit`, which is what a mate counts as.
+    pub fn centipawns_within(self, limit: i32) -> i32 {
+        self.centipawns().unwrap_or(self.units().signum() * limit).max(-limit).min(limit)
+    }
 }
 
 /// In pawns, as `+0.31`; a mate as `#3` or `#-3`; a tablebase win as `+TB` or `-TB`.

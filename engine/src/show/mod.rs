@@ -13,5 +13,6 @@ mod profile;
 mod review;
 mod summary;
 pub mod text;
+mod themes;
 
-pub use profile::ProfileTable;
+pub use profile::{ProfileList, ProfileTable};

@@ -1,8 +1,9 @@
 //! A review in words.
 
-use super::explanation::{self, Explanation};
-use super::text;
-use crate::{Color, Judgement, Mark, Praise, Review};
+use std::fmt;
+
+use super::{explanation, text};
+use crate::{Color, Fact, Judgement, Mark, Opening, Praise, Review};
 
 impl Judgement {
     /// The move with its number and mark, such as `12... Nf6?`.
@@ -16,44 +17,85 @@ impl Judgement {
         self.mark.map(Mark::symbol).or(self.praise.map(|_| "!")).unwrap_or_default()
     }
 
-    /// Why the move is bad or good, in one sentence, if it is either.
+    /// Why the move is bad or good, if it is either: a sentence for each of its reasons.
     pub fn explanation(&self) -> Option<String> {
-        let praise =
-            |praise| if praise == Praise::Sacrifice { "A sound sacrifice." } else { "The only good move." };
-        match explanation::explain(self) {
-            Some(Explanation::Allows(sentence) | Explanation::Misses(sentence)) => Some(sentence),
-            None => self.praise.map(praise).map(str::to_owned),
+        let sentences: Vec<_> = self.reasons.iter().map(|reason| reason.sentence(&self.position)).collect();
+        match self.praise {
+            Some(Praise::Sacrifice) => Some("A sound sacrifice.".to_owned()),
+            Some(Praise::OnlyMove) => Some("The only good move.".to_owned()),
+            None if !sentences.is_empty() => Some(sentences.join(" ")),
+            None => explanation::deeper(self).filter(|_| self.is_faulty()),
         }
-    }
-
-    pub(super) fn has_better_line(&self) -> bool {
-        (self.mark.is_some() || self.missed_mate.is_some()) && !self.best_line.is_empty()
     }
 
     /// All there is to say about the move: the explanation, and whichever line that leaves out.
     pub fn remark(&self) -> Option<String> {
-        let other_line = explanation::explain(self).and_then(|explanation| match explanation {
-            Explanation::Allows(_) => {
-                Some(format!("{} was best.", self.position.to_san(*self.best_line.first()?)?))
-            }
-            Explanation::Misses(_) if self.refutation.is_empty() => {
-                self.allowed_draw.map(|rule| format!("Now the game is {rule}."))
-            }
-            Explanation::Misses(_) => {
-                let after = self.position.play_unchecked(self.played?);
-                Some(format!("Now {} is best.", explanation::quote(&after, &self.refutation)))
-            }
-        });
-        let sentences: Vec<_> = [
+        let is_claim_told = self.reasons.iter().any(|reason| matches!(reason.fact, Fact::UnclaimedDraw(_)));
+        let claim = self.missed_claim.filter(|_| !is_claim_told);
+        let sentences = [
             self.mark.map(|mark| format!("{}.", mark.name())),
             self.explanation(),
-            other_line,
-            self.missed_claim.map(|claim| format!("A draw could have been claimed by {claim}.")),
-        ]
-        .into_iter()
-        .flatten()
-        .collect();
+            self.line_left_out().filter(|_| !is_claim_told),
+            claim.map(|claim| format!("A draw could have been claimed by {claim}.")),
+        ];
+        let sentences: Vec<_> = sentences.into_iter().flatten().collect();
         (!sentences.is_empty()).then(|| sentences.join(" "))
+    }
+
+    fn line_left_out(&self) -> Option<String> {
+        let missed = self.reasons.iter().filter(|reason| reason.missed).count();
+        if missed == 0 {
+            let best = self.position.to_san(*self.best_line.first()?)?;
+            return self.is_faulty().then(|| format!("{best} was best."));
+        }
+        let after = self.position.play_unchecked(self.played?);
+        let is_untold = missed == self.reasons.len() && !self.refutation.is_empty();
+        is_untold.then(|| format!("Now {} is best.", explanation::quote(&after, &self.refutation)))
+    }
+
+    /// What to tell someone who tries this move: that it is best, as good, or how much worse and why.
+    pub fn answer(&self) -> String {
+        let name = self.played.and_then(|mv| self.position.to_san(mv)).unwrap_or("--".to_owned());
+        let Self { score_before, score_after, loss, .. } = self;
+        if self.played.as_ref() == self.best_line.first() {
+            return format!("{name} is the best move.");
+        }
+        if self.is_as_good_as_best() {
+            return format!("{name} is as good as the best move.");
+        }
+        let verdict = match self.mark {
+            Some(Mark::Inaccuracy) => "an inaccuracy",
+            Some(Mark::Mistake) => "a mistake",
+            Some(Mark::Blunder) => "a blunder",
+            None => "a little worse",
+        };
+        // What the move misses would give the answer away.
+        let reasons = self.reasons.iter().filter(|reason| !reason.missed);
+        let mut sentences = vec![format!(
+            "{name} is {verdict}: {score_after} against {score_before}, {loss:.0} points of winning chances."
+        )];
+        sentences.extend(reasons.map(|reason| reason.sentence(&self.position)));
+        if let [_] = sentences[..] {
+            sentences.extend(self.hint());
+        }
+        sentences.join(" ")
+    }
+
+    /// Why the move is worse, where no reason tells against it.
+    fn hint(&self) -> Option<String> {
+        let after = self.position.play_unchecked(self.played?);
+        match self.reasons.first().map(|reason| &reason.fact) {
+            Some(Fact::Mate { moves, .. }) => Some(format!("There is a mate in {moves}.")),
+            Some(Fact::Material { .. }) => Some("There is material to be won.".to_owned()),
+            _ if self.refutation.is_empty() => None,
+            _ => Some(format!("The answer is {}.", explanation::quote(&after, &self.refutation))),
+        }
+    }
+}
+
+impl fmt::Display for Opening {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {}", self.eco, self.name)
     }
 }
 
@@ -62,6 +104,14 @@ impl Review {
     pub fn player(&self, color: Color) -> String {
         let name = self.record.tag(&color.to_string());
         name.filter(|name| !matches!(name.trim(), "" | "?")).unwrap_or(color.to_string())
+    }
+
+    /// The [moves left out](Self::moves_left_out) in a sentence, if there are any.
+    pub fn omission_in_words(&self) -> Option<String> {
+        let (left_out, limit) = (self.moves_left_out, Self::MAX_SIDE_MOVES);
+        (left_out > 0).then(|| {
+            format!("{left_out} moves of the variations were not reviewed: the limit is {limit} a game.")
+        })
     }
 
     /// The [ruling](Self::ruling) in a sentence, if there is one.

@@ -1,7 +1,7 @@
 //! A review in brief, as plain text with a graph.
 
 use super::text::harmless;
-use crate::{Color, Mark, Review};
+use crate::{Color, Judgement, Mark, Review};
 
 const GRAPH_ROWS: usize = 8;
 const GRAPH_COLUMNS: usize = 70;
@@ -12,10 +12,9 @@ impl Review {
     pub fn summary(&self) -> String {
         let [white, black] = Color::ALL.map(|color| harmless(&self.player(color)));
         let mut lines = vec![format!("{white} - {black}, {}", self.record.result)];
+        lines.extend(self.opening.map(|opening| opening.to_string()));
         lines.extend(graph(&self.curve()));
-        for judgement in &self.moves {
-            lines.extend(judgement.remark().map(|remark| format!("{:<14} {remark}", judgement.title())));
-        }
+        add_remarks(&mut lines, &self.moves, "");
         lines.extend(self.ruling_in_words());
         for color in Color::ALL {
             let marks =
@@ -25,6 +24,16 @@ impl Review {
             );
         }
         lines.join("\n") + "\n"
+    }
+}
+
+/// `indent` goes before each.
+fn add_remarks(lines: &mut Vec<String>, moves: &[Judgement], indent: &str) {
+    for judgement in moves {
+        lines.extend(judgement.remark().map(|remark| format!("{indent}{:<14} {remark}", judgement.title())));
+        for variation in &judgement.variations {
+            add_remarks(lines, variation, "  in a variation: ");
+        }
     }
 }
 

@@ -22,6 +22,15 @@ pub(super) fn names(position: &Position, moves: &[Move]) -> Vec<String> {
     moves.iter().filter_map(|&mv| position.to_san(mv)).collect()
 }
 
+/// Items as in a sentence: `a, b and c`.
+pub(super) fn listed(items: impl IntoIterator<Item = String>) -> String {
+    let items: Vec<_> = items.into_iter().collect();
+    match items.split_last() {
+        Some((last, earlier)) if !earlier.is_empty() => format!("{} and {last}", earlier.join(", ")),
+        _ => items.concat(),
+    }
+}
+
 /// Someone's text with nothing left in it that a terminal would obey.
 pub fn harmless(text: &str) -> String {
     text.chars().map(|c| if c.is_control() { ' ' } else { c }).collect()
@@ -66,13 +75,18 @@ pub const NO_RESULT: &str = "No result: the search was stopped before it had a s
 impl Status {
     /// How the game stands and why, with the evidence for a win by forfeit.
     pub fn describe(&self) -> String {
-        let evidence = self.winner_by_forfeit.map(|winner| match &self.mating_line {
-            Some(moves) => format!(" {winner} could still mate: {}", numbered(self.game.position(), moves)),
+        let Some(winner) = self.winner_by_forfeit else { return standing_in_full(&self.ruled) };
+        let verdict = standing(&self.ruled);
+        match &self.mating_line {
+            Some(moves) => {
+                format!("{verdict} {winner} could still mate: {}", numbered(self.game.position(), moves))
+            }
+            None if self.is_proven => format!("{verdict} {winner} could still mate."),
             None => format!(
-                " No line was found in which {winner} mates, but nor was it proved that there is none."
+                "The result is open: {winner} wins if {winner} could still mate, and else it is a draw. \
+                 No such mate was found, but nor was it proved that there is none."
             ),
-        });
-        standing_in_full(&self.ruled) + &evidence.unwrap_or_default()
+        }
     }
 }
 
@@ -91,8 +105,14 @@ pub fn standing(game: &Game) -> String {
     let us = position.side_to_move();
     let clock = position.halfmove_clock();
     let Some(ending) = game.ending() else {
-        let mut text =
-            format!("The game goes on: {us} to move{}.", if position.in_check() { ", in check" } else { "" });
+        let turn = format!("{us} to move{}.", if position.in_check() { ", in check" } else { "" });
+        let mut text = if game.is_proven() {
+            format!("The game goes on: {turn}")
+        } else {
+            format!(
+                "It is open whether the position is dead: no mate was found, but nor was it proved that there is none. {turn}"
+            )
+        };
         text.extend(open_claims(game).map(|claims| format!(" {claims}")));
         return text;
     };

@@ -39,6 +39,11 @@ pub struct TablebaseVerdict {
 }
 
 impl TablebaseVerdict {
+    /// For the side that moved here.
+    pub(crate) fn for_parent(self) -> Self {
+        Self { outcome: [Wdl::Win, Wdl::Draw, Wdl::Loss][self.outcome as usize], plies_to_zeroing: None }
+    }
+
     /// For a line that the search has followed into the tables.
     pub(crate) fn behind(score: Score) -> Option<Self> {
         let outcome = if score.is_win() { Wdl::Win } else { Wdl::Loss };

@@ -1,6 +1,6 @@
 // The page: a game to paste or play, its analysis, and its review.
 
-import { button, chooseMove, element, listed, replay } from "../replay/replay.js";
+import { button, chooseMove, element, listed, Replay } from "../replay/replay.js";
 import { makeBoard } from "./board.js";
 import { Client } from "./client.js";
 
@@ -98,7 +98,7 @@ async function review() {
   showProgress("Reviewing", 0);
   const reviewed = await client.ask("review", { ...game.line, ...game.pasted }, (share) => ours === wish && showProgress("Reviewing", share));
   if (!reviewed || ours !== wish) return;
-  const root = replay(reviewed, makeBoard);
+  const { root } = new Replay(reviewed, makeBoard);
   part("review").replaceChildren(root);
   part("progress").hidden = part("workbench").hidden = true;
   root.focus();

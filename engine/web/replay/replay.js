@@ -1,6 +1,6 @@
 // Stepping through a reviewed game. The HTML report holds this file inline, so it imports only types.
 
-/** @import { Arrow, LegalMove, Lesson, MakeBoard, Played, ReviewedGame, Step } from "./types" */
+/** @import { Arrow, LegalMove, Lesson, MakeBoard, Place, Played, ReviewedGame, Step } from "./types" */
 
 /**
  * An element with children. Strings become text, never markup.
@@ -50,6 +50,11 @@ export function listed(name, index) {
   return index > 0 ? name.replace(/^\d+\.\.\. /, "") : name;
 }
 
+/** @param {Step} move */
+function moverOf(move) {
+  return move.fen.endsWith("b") ? "white" : "black";
+}
+
 /** @param {ReviewedGame} game */
 function scoreTable({ players }) {
   const headings = ["Player", "Accuracy"].map((text) => element("th", "", text));
@@ -87,78 +92,147 @@ function graph({ start, moves }, go) {
   return { picture, point };
 }
 
-class Replay {
-  /** The moves of the game that are on the board, or that a side line branches from. */
-  ply = 0;
+/**
+ * The start, the moves of the main line, and then those of the variations. So a main-line place's number is its ply.
+ * @param {ReviewedGame} game
+ */
+function placesOf({ start, moves }) {
+  /** @type {Place[]} */
+  const places = [{ number: 0, standing: start, ply: 0, variations: [] }];
+  /** @param {Played[]} line @param {Place} from @param {number} [branchPly] */
+  const add = (line, from, branchPly) => {
+    /** @type {Place[]} */
+    const added = [];
+    for (const move of line) {
+      const before = added.at(-1) ?? from;
+      const place = { number: places.length, standing: move, move, before, ply: branchPly ?? places.length, variations: [] };
+      before.next ??= place;
+      places.push(place);
+      added.push(place);
+    }
+    for (const place of added) {
+      place.variations = (place.move?.variations ?? []).map((variation) => add(variation, place.before ?? from, place.ply));
+    }
+    return added;
+  };
+  add(moves, places[0]);
+  return places;
+}
+
+/** The replay that was used last comes first. The keys go to the first that can be seen. @type {Replay[]} */
+let replays = [];
+
+document.addEventListener("keydown", (event) => {
+  const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+  if (!isTyping) replays.find(({ root }) => root.checkVisibility())?.onKey(event);
+});
+
+export class Replay {
   /** @type {{ line: "best" | "refutation", index: number } | null} */
   branch = null;
   isTrying = false;
-  isFlipped = false;
   /** What is said about the reader's last try. */
   feedback = "";
+  /** Hears each new address, which `visit` takes. @type {(address: string) => void} */
+  onVisit = () => {};
 
   /** @param {ReviewedGame} game @param {MakeBoard} makeBoard */
   constructor(game, makeBoard) {
     this.game = game;
-    this.board = makeBoard((from, to) => chooseMove(this.lesson?.legal ?? [], from + to, this.actions, (move) => this.judge(move)));
-    this.graph = graph(game, (ply) => this.go(ply));
+    this.places = placesOf(game);
+    /** The move that is on the board, or that an engine's line branches from. */
+    this.place = this.places[0];
+    this.isFlipped = game.viewer === "black";
+    this.board = makeBoard((from, to) => chooseMove(this.legal, from + to, this.actions, ([uci]) => this.judge(uci)));
+    this.graph = graph(game, (ply) => this.go(this.places[Math.max(0, Math.min(ply, game.moves.length))]));
     this.remark = element("div", "remark");
     this.remark.role = "status";
     this.lines = element("div", "lines");
     this.actions = element("div", "buttons");
-    this.moveButtons = game.moves.map(({ name, note }, index) => {
-      const made = button(listed(name, index) + (note?.symbol ?? ""), () => this.go(index + 1));
-      return Object.assign(made, { className: note?.kind ?? "", tabIndex: -1 });
-    });
-    this.moveList = element("div", "moves", ...this.moveButtons);
+    /** @type {HTMLElement[]} By the number of the place. */
+    this.moveButtons = [];
+    this.moveList = element("div", "moves", ...this.list(this.places.slice(1, game.moves.length + 1)));
     const controls = element(
       "div",
       "buttons controls",
-      button("|‹", () => this.go(0), "Start"),
+      button("|‹", () => this.go(this.places[0]), "Start"),
       button("‹", () => this.step(-1), "Back"),
       button("›", () => this.step(1), "Forward"),
-      button("›|", () => this.go(game.moves.length), "End"),
+      button("›|", () => this.go(this.places[game.moves.length]), "End"),
       button("Next error", () => this.goToError(1)),
       button("Flip", () => this.flip()),
     );
     const keys = element("p", "soft keys", "Keys: ← → step, N and P next and previous error, B best line, R refutation, T try again, F flip, Esc back.");
-    const ruling = game.ruling ? [element("p", "ruling", game.ruling)] : [];
-    const story = element("div", "story", this.remark, this.lines, this.actions, this.moveList, scoreTable(game), ...ruling);
+    const notices = [game.ruling, game.omission].flatMap((text) => (text ? [element("p", "ruling", text)] : []));
+    const story = element("div", "story", this.remark, this.lines, this.actions, this.moveList, scoreTable(game), ...notices);
     this.root = element("div", "replay", element("div", "stage", this.board.element, controls), story, this.graph.picture, keys);
     this.root.tabIndex = 0;
     this.root.role = "group";
     this.root.ariaLabel = "Replay";
-    this.root.onkeydown = (event) => this.onKey(event);
+    this.root.addEventListener("focusin", () => this.takeKeys());
     this.render();
   }
 
-  /** @returns {Played | undefined} */
   get move() {
-    return this.game.moves[this.ply - 1];
+    return this.place.move;
   }
 
   get lesson() {
     return this.move?.note?.lesson;
   }
 
-  /** @param {number} ply */
-  go(ply) {
-    this.ply = Math.max(0, Math.min(ply, this.game.moves.length));
-    [this.branch, this.isTrying, this.feedback] = [null, false, ""];
+  /** @returns {LegalMove[]} */
+  get legal() {
+    return (this.lesson?.tries ?? []).map(([uci, san]) => [uci, san]);
+  }
+
+  /** Such as "41", "41/try" or "41/best/2". */
+  get address() {
+    const rest = this.branch ? [this.branch.line, this.branch.index] : this.isTrying ? ["try"] : [];
+    return [this.place.number, ...rest].join("/");
+  }
+
+  /** @param {string} address */
+  visit(address) {
+    const [number, line, index] = address.split("/");
+    this.go(this.places[Number(number)] ?? this.places[0]);
+    if (line === "try") this.tryAgain();
+    if (line === "best" || line === "refutation") this.enter(line, Math.trunc(Number(index)) || 0);
+  }
+
+  takeKeys() {
+    replays = [this, ...replays.filter((other) => other !== this && other.root.isConnected)];
+  }
+
+  /** The buttons of a line, with its variations between them. @param {Place[]} line @returns {HTMLElement[]} */
+  list(line) {
+    return line.flatMap((place, index) => {
+      const { name = "", note } = place.move ?? {};
+      const followsVariation = line[index - 1]?.variations.length > 0;
+      const made = button(listed(name, followsVariation ? 0 : index) + (note?.symbol ?? ""), () => this.go(place));
+      this.moveButtons[place.number] = Object.assign(made, { className: note?.kind ?? "", tabIndex: -1 });
+      return [made, ...place.variations.map((variation) => element("div", "variation", ...this.list(variation)))];
+    });
+  }
+
+  /** @param {Place} place */
+  go(place) {
+    [this.place, this.branch, this.isTrying, this.feedback] = [place, null, false, ""];
     this.render();
   }
 
-  /** @param {number} by */
+  /** @param {1 | -1} by */
   step(by) {
     if (this.branch) this.enter(this.branch.line, this.branch.index + by);
-    else this.go(this.ply + by);
+    else this.go((by > 0 ? this.place.next : this.place.before) ?? this.place);
   }
 
   /** @param {1 | -1} direction */
   goToError(direction) {
-    const plies = this.game.moves.flatMap(({ note }, index) => (note && note.kind !== "Good" ? [index + 1] : []));
-    if (direction < 0) plies.reverse();
-    this.go(plies.find((ply) => direction * (ply - this.ply) > 0) ?? plies[0] ?? this.ply);
+    const { viewer } = this.game;
+    const errors = this.places.filter(({ move }) => move?.note && move.note.kind !== "Good" && (!viewer || viewer === moverOf(move)));
+    if (direction < 0) errors.reverse();
+    this.go(errors.find(({ number }) => direction * (number - this.place.number) > 0) ?? errors[0] ?? this.place);
   }
 
   /** Stepping back from a line's first move returns to the game. @param {"best" | "refutation"} line */
@@ -174,17 +248,17 @@ class Replay {
   }
 
   tryAgain() {
-    [this.branch, this.isTrying, this.feedback] = [null, Boolean(this.lesson), ""];
+    [this.branch, this.isTrying, this.feedback] = [null, this.legal.length > 0, ""];
     this.render();
     if (this.isTrying) this.board.focus();
   }
 
-  /** @param {LegalMove} move */
-  judge([uci, san]) {
-    if (uci === this.lesson?.best[0].uci) return this.enter("best", 0, `Yes, ${san} is the best move.`);
-    if (uci === this.move?.uci) this.feedback = `${san} is the move from the game. Look for a better one.`;
-    else if (this.lesson?.good.includes(uci)) this.feedback = `${san} is good too. Can you find Tabiya's choice?`;
-    else this.feedback = `${san} is not the move that Tabiya found. Try another.`;
+  /** @param {string} tried in coordinates */
+  judge(tried) {
+    const [, , isGood, answer] = this.lesson?.tries.find(([uci]) => uci === tried) ?? [];
+    if (tried === this.lesson?.best[0].uci) return this.enter("best", 0, `Yes, ${answer}`);
+    if (tried === this.move?.uci) this.feedback = `That is the move from the game. ${answer}`;
+    else this.feedback = isGood ? `Yes, ${answer}` : `${answer} Try another.`;
     this.render();
   }
 
@@ -194,9 +268,9 @@ class Replay {
     const actions = {
       arrowleft: () => this.step(-1),
       arrowright: () => this.step(1),
-      home: () => this.go(0),
-      end: () => this.go(this.game.moves.length),
-      escape: () => this.go(this.ply),
+      home: () => this.go(this.places[0]),
+      end: () => this.go(this.places[this.game.moves.length]),
+      escape: () => this.go(this.place),
       n: () => this.goToError(1),
       p: () => this.goToError(-1),
       b: () => this.enter("best"),
@@ -205,7 +279,7 @@ class Replay {
       f: () => this.flip(),
     };
     const action = actions[event.key.toLowerCase()];
-    const isForBoard = this.isTrying && /^(Arrow|Home|End)/.test(event.key);
+    const isForBoard = this.isTrying && this.board.element.contains(document.activeElement) && /^(Arrow|Home|End)/.test(event.key);
     if (action && !isForBoard && !(event.ctrlKey || event.metaKey || event.altKey)) {
       event.preventDefault();
       action();
@@ -214,44 +288,49 @@ class Replay {
 
   render() {
     const hadFocus = this.root.contains(document.activeElement);
-    this.board.show({ ...this.scene(), isFlipped: this.isFlipped, legal: (this.isTrying && this.lesson?.legal) || [] });
+    this.takeKeys();
+    this.board.show({ ...this.scene(), isFlipped: this.isFlipped, legal: this.isTrying ? this.legal : [] });
     this.remark.replaceChildren(...this.words());
     this.lines.replaceChildren(...(this.lesson && !this.isTrying ? this.sideLines(this.lesson) : []));
     this.actions.replaceChildren(...this.offers());
-    this.graph.point(this.ply);
-    this.moveButtons.forEach((made, index) => (made.ariaCurrent = index + 1 === this.ply ? "step" : null));
-    this.moveList.scrollTop = (this.moveButtons[this.ply - 1]?.offsetTop ?? 0) - this.moveList.clientHeight / 2;
-    // What had the focus may be gone, and the keys must go on working.
+    this.graph.point(this.place.ply);
+    this.moveButtons.forEach((made, number) => (made.ariaCurrent = number === this.place.number ? "step" : null));
+    this.moveList.scrollTop = (this.moveButtons[this.place.number]?.offsetTop ?? 0) - this.moveList.clientHeight / 2;
+    this.onVisit(this.address);
+    // What had the focus may be gone.
     const isOnIdleBoard = !this.isTrying && this.board.element.contains(document.activeElement);
     if (hadFocus && (isOnIdleBoard || !this.root.contains(document.activeElement))) this.root.focus({ preventScroll: true });
   }
 
   /** @returns {{ fen: string, arrows: Arrow[] }} */
   scene() {
-    const { game, move, lesson, branch } = this;
+    const { place, move, lesson, branch } = this;
     const arrow = (/** @type {Arrow["kind"]} */ kind, /** @type {Step | undefined} */ step) => (step?.uci ? [{ uci: step.uci, kind }] : []);
-    if (this.isTrying) return { fen: (game.moves[this.ply - 2] ?? game.start).fen, arrows: [] };
+    if (this.isTrying) return { fen: (place.before ?? place).standing.fen, arrows: [] };
     if (branch && lesson) {
       const step = lesson[branch.line][branch.index];
       return { fen: step.fen, arrows: arrow(branch.line, step) };
     }
     const arrows = [...arrow("played", move), ...arrow("best", lesson?.best[0]), ...arrow("refutation", lesson?.refutation[0])];
-    return { fen: (move ?? game.start).fen, arrows };
+    return { fen: place.standing.fen, arrows };
   }
 
   words() {
-    const { move, feedback } = this;
-    if (!move) return [element("p", "", element("b", "", "Start"), " ", element("span", "soft", this.game.start.score ?? ""))];
+    const { game, move, lesson, branch, feedback } = this;
+    /** @param {string} kind @param {string} name @param {string | null} score */
+    const title = (kind, name, score) => element("p", "", element("b", kind, name), " ", element("span", "soft score", score ?? ""));
+    if (!move) return [title("", "Start", game.start.score), element("p", "soft", game.opening ?? "")];
     if (this.isTrying) {
-      const side = move.fen.endsWith("b") ? "White" : "Black";
-      return [element("p", "", element("b", "", `Find a better move for ${side}.`)), element("p", "", feedback)];
+      const side = moverOf(move) === "white" ? "White" : "Black";
+      return [title("", `Find a better move for ${side}.`, null), element("p", "", feedback)];
     }
-    const title = element("b", move.note?.kind ?? "", move.name + (move.note?.symbol ?? ""));
-    return [
-      element("p", "", title, " ", element("span", "soft", move.score ?? "")),
-      element("p", "", feedback || (move.note?.remark ?? "")),
-      element("p", "soft", move.comment ?? ""),
-    ];
+    const played = move.name + (move.note?.symbol ?? "");
+    const remark = element("p", "", feedback || (move.note?.remark ?? ""));
+    if (branch && lesson) {
+      const [score, role] = branch.line === "best" ? [lesson.bestScore, "best line instead"] : [move.score, "refutation"];
+      return [title("", lesson[branch.line][branch.index].name, `${score}, in the ${role} of ${played}`), remark];
+    }
+    return [title(move.note?.kind ?? "", played, move.score), remark, element("p", "soft", move.comment ?? "")];
   }
 
   /** @param {Lesson} lesson */
@@ -268,13 +347,8 @@ class Replay {
   }
 
   offers() {
-    const back = button("Back to the game", () => this.go(this.ply));
+    const back = button("Back to the game", () => this.go(this.place));
     if (this.isTrying) return [button("Show the answer", () => this.enter("best")), back];
-    return [...(this.lesson ? [button("Try again", () => this.tryAgain())] : []), ...(this.branch ? [back] : [])];
+    return [...(this.legal.length > 0 ? [button("Try again", () => this.tryAgain())] : []), ...(this.branch ? [back] : [])];
   }
-}
-
-/** @param {ReviewedGame} game @param {MakeBoard} makeBoard */
-export function replay(game, makeBoard) {
-  return new Replay(game, makeBoard).root;
 }

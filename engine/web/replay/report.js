@@ -1,6 +1,6 @@
 // The HTML report's own part: a board of text pieces that needs no download, and opening each game on demand.
 
-import { drawing, element, replay } from "./replay.js";
+import { drawing, element, Replay } from "./replay.js";
 
 /** @import { BoardView, MakeBoard } from "./types" */
 
@@ -36,7 +36,10 @@ function textBoard(onMove) {
   const allows = (/** @type {string} */ start) => view.legal.some(([uci]) => uci.startsWith(start));
   const cells = SQUARES.map((_, place) => Object.assign(element("button", ""), { onclick: () => choose(place) }));
   const arrows = drawing("svg", { viewBox: "0 0 80 80", "aria-hidden": "true" });
-  const board = element("div", "board", ...cells, arrows);
+  const ghost = element("span", "ghost");
+  const board = element("div", "board", ...cells, arrows, ghost);
+  /** The square on which the pointer went down. */
+  let grabbed = "";
 
   /** @param {number} place */
   function choose(place) {
@@ -63,6 +66,29 @@ function textBoard(onMove) {
     arrows.replaceChildren(...view.arrows.map(({ uci, kind }) => arrow(placeOf(uci.slice(0, 2)), placeOf(uci.slice(2, 4)), kind)));
   }
 
+  /** @param {PointerEvent} event */
+  function squareUnder({ clientX, clientY }) {
+    const place = cells.findIndex((cell) => cell === document.elementFromPoint(clientX, clientY));
+    return place < 0 ? "" : SQUARES[indexAt(place)];
+  }
+
+  // A press that stays on its square is left to the click.
+  board.onpointerdown = (event) => (grabbed = squareUnder(event));
+  board.onpointermove = (event) => {
+    if (!grabbed || !allows(grabbed) || (!ghost.textContent && squareUnder(event) === grabbed)) return;
+    const [cell, { left, top }] = [cells[placeOf(grabbed)], board.getBoundingClientRect()];
+    board.setPointerCapture(event.pointerId);
+    selected = grabbed;
+    draw();
+    ghost.className = `ghost ${cell.classList.contains("white") ? "white" : "black"}`;
+    ghost.textContent = cell.textContent;
+    ghost.style.translate = `${event.clientX - left}px ${event.clientY - top}px`;
+  };
+  board.onpointerup = board.onpointercancel = (event) => {
+    const [from, to, isDragged] = [grabbed, squareUnder(event), Boolean(ghost.textContent)];
+    grabbed = ghost.textContent = "";
+    if (isDragged && to && allows(from + to) && event.type === "pointerup") onMove(from, to);
+  };
   board.onkeydown = (event) => {
     const next = cursor + (CURSOR_STEPS[event.key] ?? NaN);
     if (view.legal.length === 0 || Number.isNaN(next)) return;
@@ -76,19 +102,39 @@ function textBoard(onMove) {
     focus: () => cells[cursor].focus(),
     show(next) {
       [view, selected] = [next, ""];
+      board.classList.toggle("live", view.legal.length > 0);
       draw();
     },
   };
 }
 
+/** @type {Map<Element, Replay>} */
+const opened = new Map();
+
 /** A game is built only once it is opened, so that a file of hundreds loads at once. @param {HTMLDetailsElement} game */
 function open(game) {
   const data = game.querySelector("script");
   if (!game.open || !data) return;
-  const view = replay(JSON.parse(data.text), textBoard);
-  data.replaceWith(view);
-  view.focus({ preventScroll: true });
+  const view = new Replay(JSON.parse(data.text), textBoard);
+  opened.set(game, view);
+  data.replaceWith(view.root);
+  view.root.focus({ preventScroll: true });
+  view.onVisit = (address) => history.replaceState(null, "", `#${game.id}/${address}`);
+}
+
+/** Goes to the move that the address bar names, as after a reload or a click in the player's summary. */
+function followLink() {
+  const [id, ...address] = location.hash.slice(1).split("/");
+  const game = document.getElementById(id);
+  if (!(game instanceof HTMLDetailsElement)) return;
+  game.open = true;
+  open(game);
+  opened.get(game)?.visit(address.join("/"));
+  game.scrollIntoView();
 }
 
 document.addEventListener("toggle", ({ target }) => target instanceof HTMLDetailsElement && open(target), true);
 document.querySelectorAll("details").forEach(open);
+window.addEventListener("hashchange", followLink);
+if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", followLink);
+else followLink();

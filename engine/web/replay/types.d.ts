@@ -14,9 +14,10 @@ export interface Step {
 
 export interface Lesson {
   best: Step[];
+  bestScore: string;
   refutation: Step[];
-  good: string[];
-  legal: LegalMove[];
+  /** Every legal move, in the main line only. */
+  tries: [uci: string, san: string, isGood: boolean, answer: string][];
 }
 
 export interface Standing {
@@ -29,6 +30,20 @@ export interface Standing {
 export interface Played extends Step, Standing {
   comment?: string;
   note?: { kind: string; symbol: string; remark: string; lesson?: Lesson };
+  /** The lines that the game's record has in its place. */
+  variations?: Played[][];
+}
+
+/** The start or a move, linked to those around it. */
+export interface Place {
+  number: number;
+  standing: Standing;
+  move?: Played;
+  before?: Place;
+  next?: Place;
+  /** Of the main line's move, or of the one whose variation this is in. */
+  ply: number;
+  variations: Place[][];
 }
 
 export interface Player {
@@ -39,7 +54,12 @@ export interface Player {
 
 export interface ReviewedGame {
   players: Player[];
+  /** The side whose errors are studied, if it is only one. */
+  viewer: "white" | "black" | null;
+  opening: string | null;
   ruling: string | null;
+  /** Says how much of the variations was not reviewed. */
+  omission: string | null;
   start: Standing;
   moves: Played[];
 }

@@ -54,7 +54,7 @@ test("try again is won by the keyboard alone", async (context) => {
   await press(page, "End ArrowLeft ArrowLeft t");
   // The cursor starts on e4.
   await press(page, "ArrowRight ArrowRight ArrowRight ArrowUp Enter ArrowUp Enter");
-  assert.match(await remark(page), /Qh6 is not the move/);
+  assert.match(await remark(page), /Qh6 is a blunder.*Puts the queen on h6/);
   await press(page, "ArrowDown Enter ArrowUp ArrowUp ArrowLeft ArrowLeft Enter");
   assert.match(await remark(page), /Yes, Qxf7# is the best move/);
   await press(page, "Home");
@@ -67,9 +67,46 @@ test("on a phone in the dark, all fits and try again takes taps", async (context
   await picture(page, "report-narrow");
   await page.getByRole("button", { name: "Try again" }).tap();
   for (const name of ["h5", "f3"]) await square(page, name).tap();
-  assert.match(await remark(page), /Qf3 is the move from the game/);
+  assert.match(await remark(page), /That is the move from the game. Qf3 is a blunder/);
   assert.ok(await fitsTheScreen(page));
+  await page.locator(".graph").scrollIntoViewIfNeeded();
+  assert.ok((await page.locator(".board").boundingBox()).y >= 0);
   assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor), "rgb(25, 24, 22)");
+});
+
+test("any mate solves an exercise, and a piece can be dragged", async (context) => {
+  const page = await report(context, '[FEN "6k1/5ppp/8/8/8/8/5PPP/RR4K1 w"]\n\n1. h3 *');
+  for (const file of ["a", "b"]) {
+    await press(page, "End t");
+    await square(page, `${file}1`).dragTo(square(page, `${file}8`));
+    assert.match(await remark(page), new RegExp(`Yes, R${file}8# is (as good as )?the best move`));
+  }
+});
+
+test("the player is at the bottom, is led through their own errors, and keeps the place on a reload", async (context) => {
+  const page = await report(context, GAME, {}, "--player", "Roe");
+  assert.equal(await page.locator("[data-square]").first().getAttribute("data-square"), "h1");
+  await page.locator(".profile h2").click();
+  for (let turn = 0; turn < 4; turn++) {
+    await press(page, "n");
+    assert.match(await remark(page), /^\d\.\.\. /);
+  }
+  await page.getByRole("link", { name: "game 1, 3... Nf6??" }).first().click();
+  await page.getByText("Allows mate in 1").waitFor();
+  assert.equal(await page.locator(".score").innerText(), "#1");
+  await press(page, "b");
+  await page.reload();
+  assert.match(await page.locator(".score").innerText(), /^[-+]?0\.\d\d, in the best line instead of 3... Nf6/);
+});
+
+test("a variation is listed with its marks, and is stepped through", async (context) => {
+  const page = await report(context, "1. e4 e5 2. Nf3 (2. Qh5 Nf6 3. a3 Nxh5) Nc6 *");
+  await page.locator(".variation").getByText("3. a3??").click();
+  assert.match(await remark(page), /the queen on h5/);
+  await press(page, "ArrowRight");
+  assert.equal(await square(page, "h5").getAttribute("aria-label"), "h5, black knight");
+  await press(page, "ArrowLeft ArrowLeft ArrowLeft ArrowLeft ArrowRight");
+  assert.match(await remark(page), /^2. Nf3/);
 });
 
 test("hostile names and comments stay text", async (context) => {
@@ -90,6 +127,6 @@ test("a game is built only when it is opened", async (context) => {
   await second.getByRole("button", { name: "Try again" }).click();
   for (const name of ["a7", "a8"]) await square(second, name).click();
   await second.getByRole("button", { name: "a8=B", exact: true }).click();
-  assert.match(await remark(second), /a8=B is not the move/);
+  assert.match(await remark(second), /a8=B is a blunder.*drawn by dead position/);
   assert.equal(await page.locator(".replay").count(), 3);
 });

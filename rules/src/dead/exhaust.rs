@@ -10,8 +10,8 @@ use crate::{Color, Move, MoveList, MoveSet, Position, Role};
 
 /// An open position is a strong sign that no proof will come, so it uses up this much of the budget.
 const OPEN_POSITION_COST: usize = 20_000;
-/// Bounds the memory.
-const MOST_WAITING: usize = 30_000;
+/// What a position that waits to be visited takes of the budget. This bounds the memory.
+const WAITING_COST: usize = 33;
 /// What one run of the reach analysis costs, in visited positions.
 const ANALYSIS_COST: usize = 16;
 
@@ -66,7 +66,7 @@ pub(super) fn explore(root: &Position, winners: &[Color], budget: usize) -> Live
             return Liveness::Alive;
         }
         spent += moves.len() + OPEN_POSITION_COST * usize::from(is_open(&position, moves.len()));
-        if spent > budget || waiting.len() > MOST_WAITING {
+        if spent > budget || waiting.len() * WAITING_COST > budget {
             return Liveness::Unknown;
         }
         for &mv in &moves {

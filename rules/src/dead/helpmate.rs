@@ -13,15 +13,16 @@ const MOST_STEPS: usize = 400_000;
 
 const PLIES_PER_TRY: usize = 120;
 
-/// Plays seeded random games from `root`, looking at every move along the way for one that mates.
-pub(super) fn stumble_on(root: &Position, budget: usize) -> bool {
+/// Plays seeded random games from `root`, looking at every move along the way for a mate by one of `winners`.
+pub(super) fn stumble_on(root: &Position, winners: &[Color], budget: usize) -> bool {
     let mut position = root.clone();
     let mut plies = 0;
     let mut spent = 0;
     let mut dice = root.key() | 1;
     while spent < budget {
         let moves = position.legal_moves();
-        if moves.iter().any(|&mv| position.play_unchecked(mv).is_checkmate()) {
+        let is_mate = |&mv: &Move| position.play_unchecked(mv).is_checkmate();
+        if winners.contains(&position.side_to_move()) && moves.iter().any(is_mate) {
             return true;
         }
         spent += moves.len() + 1;

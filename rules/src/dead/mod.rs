@@ -22,6 +22,10 @@ use crate::{Bitboard, Color, Move, Position, Role};
 
 /// The budget that [`Game`](crate::Game) gives the prover.
 pub const DEFAULT_BUDGET: usize = 1_000_000;
+/// The budget where a verdict hangs on the answer. It may take some seconds, and 100 MB.
+pub const THOROUGH_BUDGET: usize = 25 * DEFAULT_BUDGET;
+/// Random games get this fraction of a budget.
+const STUMBLING_SHARE: usize = 4;
 
 /// Whether a checkmate can still come about, with both sides helping.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -36,8 +40,25 @@ pub enum Liveness {
 
 /// Tries to prove the position dead or alive, visiting about `budget` positions at most for each.
 pub fn prove(position: &Position, budget: usize) -> Liveness {
-    match exhaust::explore(position, &Color::ALL, budget) {
-        Liveness::Unknown if helpmate::stumble_on(position, budget) => Liveness::Alive,
+    prove_for(position, &Color::ALL, budget)
+}
+
+/// The same for a mate by any of `winners`. A large budget is spent only once a small one has settled nothing.
+pub fn prove_for(position: &Position, winners: &[Color], budget: usize) -> Liveness {
+    let first_budget = budget.min(DEFAULT_BUDGET);
+    let verdict = exhaust::explore(position, winners, first_budget);
+    let is_mate_found = || {
+        helpmate::stumble_on(position, winners, first_budget / STUMBLING_SHARE)
+            || winners.iter().any(|&winner| find_mate(position, winner, first_budget).is_some())
+    };
+    match verdict {
+        Liveness::Unknown if is_mate_found() => Liveness::Alive,
+        Liveness::Unknown if budget > first_budget => match exhaust::explore(position, winners, budget) {
+            Liveness::Unknown if helpmate::stumble_on(position, winners, budget / STUMBLING_SHARE) => {
+                Liveness::Alive
+            }
+            verdict => verdict,
+        },
         verdict => verdict,
     }
 }

@@ -6,6 +6,7 @@ pub use ending::{Claim, Ending, GameError};
 
 use once_cell::sync::OnceCell;
 
+use crate::dead::Liveness;
 use crate::{Color, Move, Position, Rank, dead};
 
 /// A game of any length, which knows every way in which it can end.
@@ -33,6 +34,7 @@ pub struct Game {
     declared: Option<Ending>,
     draw_offer: Option<Color>,
     is_dead: OnceCell<bool>,
+    is_proved_alive: OnceCell<bool>,
 }
 
 impl Default for Game {
@@ -54,6 +56,7 @@ impl Game {
             declared: None,
             draw_offer: None,
             is_dead: OnceCell::new(),
+            is_proved_alive: OnceCell::new(),
         }
     }
 
@@ -100,6 +103,7 @@ impl Game {
         self.declared = None;
         self.draw_offer.take_if(|offerer| *offerer == self.position.side_to_move());
         // What is dead stays dead.
+        self.is_proved_alive.take();
         if self.is_dead.get() != Some(&true) {
             self.is_dead.take();
         }
@@ -138,6 +142,21 @@ impl Game {
                 (self.occurrences() >= 5).then_some(Ending::FivefoldRepetition)
             }
         })
+    }
+
+    /// Whether [`Self::ending`] is known to be right: the game is over, or a way to mate has been found.
+    pub fn is_proven(&self) -> bool {
+        let is_alive = || dead::prove(&self.position, dead::DEFAULT_BUDGET) == Liveness::Alive;
+        self.ending().is_some() || *self.is_proved_alive.get_or_init(is_alive)
+    }
+
+    /// Spends the prover's [thorough budget](dead::THOROUGH_BUDGET) on a game that is not [proven](Self::is_proven).
+    pub fn examine(&mut self) {
+        if !self.is_proven() {
+            let verdict = dead::prove(&self.position, dead::THOROUGH_BUDGET);
+            self.is_dead = OnceCell::from(verdict == Liveness::Dead);
+            self.is_proved_alive = OnceCell::from(verdict == Liveness::Alive);
+        }
     }
 
     /// The draws that the side to move may claim in the position as it stands. None once the game is over.
@@ -229,7 +248,7 @@ impl Game {
         self.is_dead.get() == Some(&true) || dead::cannot_mate(&self.position, color, dead::DEFAULT_BUDGET)
     }
 
-    /// `color` resigns, which is a draw if the opponent [cannot mate](Self::cannot_mate).
+    /// `color` resigns, which is a draw if the [thorough prover](dead::THOROUGH_BUDGET) shows that the opponent cannot mate.
     ///
     /// # Errors
     /// If the game is over.
@@ -237,7 +256,7 @@ impl Game {
         self.give_up(color, Ending::Resignation(!color), Ending::DrawnResignation(!color))
     }
 
-    /// `color` runs out of time, which is a draw if the opponent [cannot mate](Self::cannot_mate).
+    /// `color` runs out of time, which is a draw if the [thorough prover](dead::THOROUGH_BUDGET) shows that the opponent cannot mate.
     ///
     /// # Errors
     /// If the game is over.
@@ -247,7 +266,8 @@ impl Game {
 
     fn give_up(&mut self, color: Color, loss: Ending, draw: Ending) -> Result<(), GameError> {
         self.check_ongoing()?;
-        self.declared = Some(if self.cannot_mate(!color) { draw } else { loss });
+        let is_draw = dead::prove_for(&self.position, &[!color], dead::THOROUGH_BUDGET) == Liveness::Dead;
+        self.declared = Some(if is_draw { draw } else { loss });
         Ok(())
     }
 

@@ -216,6 +216,22 @@ impl Node {
         Self { mv, nags: Vec::new(), comments: Vec::new(), variations: Vec::new() }
     }
 
+    /// The value of the last command with this name in its comments, such as `0.25` for `eval` in `[%eval 0.25]`.
+    pub fn command(&self, name: &str) -> Option<&str> {
+        let start = format!("[%{name}");
+        let mut rests = self.comments.iter().rev().filter_map(|comment| Some(comment.rsplit_once(&start)?.1));
+        rests.find_map(|rest| Some(rest.strip_prefix(char::is_whitespace)?.split_once(']')?.0.trim()))
+    }
+
+    /// The mover's clock after the move, by its `[%clk]` command.
+    pub fn seconds_left(&self) -> Option<f64> {
+        let seconds = self
+            .command("clk")?
+            .split(':')
+            .try_fold(0.0, |sum, part| Some(60.0 * sum + part.parse::<f64>().ok()?));
+        seconds.filter(|seconds| seconds.is_finite())
+    }
+
     /// The position after this node, if it is legal in `position`.
     pub fn play(&self, position: &Position) -> Option<Position> {
         self.mv.map_or_else(|| position.pass(), |mv| position.play(mv).ok())

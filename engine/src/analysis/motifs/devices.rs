@@ -2,8 +2,11 @@
 
 use tabiya_rules::{Bitboard, Move, Position, Role, Square, attacks};
 
-use super::board::{Play, attackers, is_in_danger, is_protected, pinner, reach, role_at, worth, worth_at};
 use super::{Motif, Tactic};
+use crate::analysis::course::Course;
+use crate::analysis::glance::{
+    attackers, is_in_danger, is_protected, pinner, reach, role_at, worth, worth_at,
+};
 
 /// The pieces that a device works on, and the board on which they stand.
 type Found<'a> = Option<(&'a Position, Bitboard)>;
@@ -25,10 +28,10 @@ const DEVICES: [(Motif, Device); 12] = [
 ];
 
 /// The first occurrence of each device.
-pub(super) fn find(play: &Play) -> Vec<Tactic> {
+pub(super) fn find(course: &Course) -> Vec<Tactic> {
     let first = |&(motif, device): &(Motif, Device)| {
-        (0..play.moves.len()).step_by(2).find_map(|ply| {
-            let (position, squares) = device(&Turn::at(play, ply)?)?;
+        (0..course.moves.len()).step_by(2).find_map(|ply| {
+            let (position, squares) = device(&Turn::at(course, ply)?)?;
             let targets =
                 squares.into_iter().filter_map(|square| Some((role_at(position, square)?, square))).collect();
             Some(Tactic { motif, ply, targets })
@@ -39,7 +42,7 @@ pub(super) fn find(play: &Play) -> Vec<Tactic> {
 
 #[derive(Clone, Copy)]
 struct Turn<'a> {
-    play: &'a Play,
+    course: &'a Course,
     ply: usize,
     mv: Move,
     before: &'a Position,
@@ -47,19 +50,19 @@ struct Turn<'a> {
 }
 
 impl<'a> Turn<'a> {
-    fn at(play: &'a Play, ply: usize) -> Option<Self> {
+    fn at(course: &'a Course, ply: usize) -> Option<Self> {
         Some(Self {
-            play,
+            course,
             ply,
-            mv: *play.moves.get(ply)?,
-            before: &play.positions[ply],
-            after: &play.positions[ply + 1],
+            mv: *course.moves.get(ply)?,
+            before: &course.positions[ply],
+            after: &course.positions[ply + 1],
         })
     }
 
     /// The opponent's reply, and our next move.
     fn sequel(&self) -> Option<(Self, Self)> {
-        Self::at(self.play, self.ply + 1).zip(Self::at(self.play, self.ply + 2))
+        Self::at(self.course, self.ply + 1).zip(Self::at(self.course, self.ply + 2))
     }
 
     fn victim(&self) -> Option<Role> {
@@ -77,14 +80,14 @@ impl<'a> Turn<'a> {
 
     /// Whether one of our later moves captures on a square.
     fn later_takes(&self, square: Square) -> bool {
-        let mut later = (self.ply + 2..).step_by(2).map_while(|ply| Self::at(self.play, ply));
+        let mut later = (self.ply + 2..).step_by(2).map_while(|ply| Self::at(self.course, ply));
         later.any(|turn| turn.mv.to() == square && turn.victim().is_some())
     }
 }
 
 fn hanging_piece<'a>(turn: &Turn<'a>) -> Found<'a> {
     let is_piece = turn.victim().is_some_and(|role| role != Role::Pawn);
-    let keeps_it = turn.play.gain(turn.play.moves.len().min(3)) >= turn.play.gain(1);
+    let keeps_it = turn.course.gain(turn.course.moves.len().min(3)) >= turn.course.gain(1);
     (turn.ply == 0 && is_piece && keeps_it && !is_protected(turn.before, turn.mv.to()))
         .then(|| (turn.before, turn.mv.to().bitboard()))
 }
@@ -117,7 +120,7 @@ fn skewer<'a>(turn: &Turn<'a>) -> Found<'a> {
 
 fn pin<'a>(turn: &Turn<'a>) -> Found<'a> {
     let after = turn.after;
-    let us = turn.play.us;
+    let us = turn.course.us;
     let is_exploited = |&pinned: &Square| {
         let to_king = pinner(after, pinned, after.king(!us));
         let to_queen =
@@ -184,7 +187,7 @@ fn capturing_defender<'a>(turn: &Turn<'a>) -> Found<'a> {
     let falls = next.victim().is_some_and(|role| role != Role::Pawn) && !is_protected(next.before, target);
     let was_defended = turn.victim().is_some()
         && target != defender
-        && turn.before.by_color(!turn.play.us).contains(target) != next.victim().is_none()
+        && turn.before.by_color(!turn.course.us).contains(target) != next.victim().is_none()
         && reach(turn.before, defender).contains(target);
     (was_defended && reply.mv.to() != target && (falls || next.after.is_checkmate()))
         .then(|| (turn.before, defender.bitboard()))
@@ -207,7 +210,7 @@ fn attraction<'a>(turn: &Turn<'a>) -> Found<'a> {
     let (reply, next) = turn.sequel()?;
     let square = turn.mv.to();
     let is_attacked =
-        reply.mv.to() == square && attackers(next.after, square, turn.play.us).contains(next.mv.to());
+        reply.mv.to() == square && attackers(next.after, square, turn.course.us).contains(next.mv.to());
     let pays = match reply.mover()? {
         Role::King => true,
         Role::Queen | Role::Rook => next.later_takes(square),
@@ -223,6 +226,6 @@ fn promotion<'a>(turn: &Turn<'a>) -> Found<'a> {
 /// We are still two pawns or more down after our own next move.
 fn sacrifice<'a>(turn: &Turn<'a>) -> Found<'a> {
     let (reply, next) = turn.sequel()?;
-    (reply.victim().is_some() && reply.mv.promotion().is_none() && turn.play.gain(next.ply + 1) <= -2)
+    (reply.victim().is_some() && reply.mv.promotion().is_none() && turn.course.gain(next.ply + 1) <= -2)
         .then_some((turn.after, Bitboard::EMPTY))
 }

@@ -3,7 +3,7 @@
 use tabiya_rules::{Bitboard, File, Position, Rank, Role, Square, attacks};
 
 use super::Motif;
-use super::board::{attackers, role_at};
+use crate::analysis::glance::{attackers, role_at};
 
 pub(super) fn find(position: &Position) -> Option<Motif> {
     let checker = position.checkers().first().filter(|_| position.is_checkmate())?;

@@ -1,16 +1,16 @@
 //! Naming the tactics in a line. Each is read off the moves and the boards alone, with no search.
 
-mod board;
 mod devices;
 mod mates;
+mod point;
 
+use serde::{Deserialize, Serialize};
 use tabiya_rules::{Move, Position, Role, Square};
 
-use board::Play;
-pub(crate) use board::worth;
+use super::course::Course;
 
 /// A kind of tactic. The set, and the meaning of each, are those of Lichess's puzzle themes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Motif {
     /// A piece that nothing protects is taken.
@@ -55,6 +55,13 @@ pub enum Motif {
     HookMate,
 }
 
+impl Motif {
+    /// Whether it is the name of a mate.
+    pub fn is_mate(self) -> bool {
+        self >= Self::BackRankMate
+    }
+}
+
 /// A motif, where it occurs in a line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
@@ -92,12 +99,12 @@ impl Combination {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn of(position: &Position, line: &[Move]) -> Self {
-        let mut play = Play::new(position, line);
-        let Some((plies, gain)) = play.point() else { return Self::default() };
-        let moves = play.moves[..play.end_of_exchange(plies)].to_vec();
-        play.truncate(plies);
-        let mut tactics = devices::find(&play);
-        tactics.extend(mates::find(play.end()).map(|motif| Tactic {
+        let mut course = Course::new(position, &line[..line.len().min(point::HORIZON)]);
+        let Some((plies, gain)) = point::find(&course) else { return Self::default() };
+        let moves = course.moves[..point::end_of_exchange(&course, plies)].to_vec();
+        course.truncate(plies);
+        let mut tactics = devices::find(&course);
+        tactics.extend(mates::find(course.end()).map(|motif| Tactic {
             motif,
             ply: plies - 1,
             targets: Vec::new(),

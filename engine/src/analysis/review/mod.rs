@@ -1,41 +1,56 @@
-//! Reviewing a game: `survey` searches its positions, `judgement` weighs each move by what it gave away, and
-//! `profile` sums up many games.
+//! Reviewing a game: `survey` searches the positions of a line, and `judgement` weighs each move by what it gave away.
 
+mod assessment;
+mod exercise;
 mod judgement;
-mod profile;
+mod lines;
+mod praise;
 mod ruling;
 mod scale;
 mod survey;
+mod tally;
 
-use tabiya_rules::Color;
 use tabiya_rules::pgn::Record;
+use tabiya_rules::{Color, Game};
 
+use super::notes;
+use super::openings::Opening;
+use super::probe::Probe;
 use super::request::Request;
 use crate::engine::Engine;
 use crate::search::{Limits, Progress};
-pub use judgement::{Judgement, Praise};
-pub use profile::{Phase, Profile, Tally, TimeLeft};
+pub use judgement::Judgement;
+pub use praise::Praise;
 pub use ruling::Ruling;
 pub use scale::Mark;
-use survey::Survey;
+pub(super) use scale::WINNING;
+use survey::{Standing, Survey};
+pub use tally::Tally;
 
 /// A reviewed game.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Review {
-    /// The game, as it was given.
+    /// The game, as it was given, without the notes of an earlier review.
     pub record: Record,
     /// One for each move of the main line.
     pub moves: Vec<Judgement>,
     /// How the game really ended, if the Laws overturn its recorded result.
     pub ruling: Option<Ruling>,
+    /// The last position of the main line that has a name.
+    pub opening: Option<Opening>,
+    /// How many moves of the variations were left out, for lying past [`Self::MAX_SIDE_MOVES`].
+    pub moves_left_out: usize,
 }
 
 impl Review {
     /// The nodes for each position, where a request has no limits.
     pub const DEFAULT_NODES: u64 = 50_000;
+    /// How many moves of a game's variations are judged. Those nearest to the main line come first.
+    pub const MAX_SIDE_MOVES: usize = 2000;
 
-    fn tally(&self, color: Color) -> Tally {
+    /// The figures of a side's moves in the main line.
+    pub fn tally(&self, color: Color) -> Tally {
         let mut tally = Tally::default();
         self.moves
             .iter()
@@ -66,9 +81,9 @@ impl Review {
 }
 
 impl Engine {
-    /// Judges each move of a [`Game`](crate::Game), or of the main line of a [`Record`] from a PGN file. Each position
-    /// is searched as `request` says, or without limits for [`Review::DEFAULT_NODES`], and three times as long where a
-    /// verdict is in doubt. `None` if it was stopped, or a move of the record is illegal.
+    /// Judges each move of a [`Game`](crate::Game), or of a [`Record`] from a PGN file. Each position is searched as
+    /// `request` says, or without limits for [`Review::DEFAULT_NODES`]: three times as long where a verdict is in doubt,
+    /// and a fifth as long in a variation. `None` if it was stopped, or a move of the record is illegal.
     ///
     /// ```
     /// use tabiya::{Engine, Game, Limits, Mark};
@@ -82,26 +97,34 @@ impl Engine {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn review<'a>(&mut self, game: impl Into<Record>, request: impl Into<Request<'a>>) -> Option<Review> {
-        let record = game.into();
-        let Request { mut options, mut listener, .. } = request.into();
+        let mut record = game.into();
+        notes::remove(&mut record);
+        let Request { mut options, mut listener, wants_exercises, .. } = request.into();
         if options.limits == Limits::default() {
             options.limits = Limits::nodes(Review::DEFAULT_NODES);
         }
-        let total = record.line.nodes.len();
-        let survey =
-            Survey::run(self, &record, options, |done| listener.tell(Progress::Reviewed { done, total }))?;
         let nodes = &record.line.nodes;
+        let total = nodes.len();
+        let mut survey = Survey::new(Game::new(record.start.clone()), nodes, Standing::MainLine)?;
+        let probe = &mut Probe::new(self, &options);
+        probe.check().ok()?;
+        probe.engine.clear();
+        survey.run(probe, |done| listener.tell(Progress::Reviewed { done, total })).ok()?;
+
         let found = &survey.assessments;
-        let judge = |ply: usize| {
-            let ends_in_a_draw = ply + 1 == nodes.len() && matches!(record.result, "1/2-1/2" | "*");
-            Judgement::new(&found[ply], nodes[ply].mv, &found[ply + 1], ends_in_a_draw)
-        };
-        let ruling = ruling::find(
-            &record,
-            found.iter().map(|assessment| assessment.ending),
-            survey.game_at(nodes.len()),
-        );
-        let moves = (0..nodes.len()).map(judge).collect();
-        Some(Review { record, moves, ruling })
+        let opening = Opening::among(found.iter().map(|assessment| &assessment.position));
+        let ruling =
+            ruling::find(&record, found.iter().map(|assessment| assessment.ending), survey.game_at(total));
+        let mut moves = lines::judge(probe, &survey, matches!(record.result, "1/2-1/2" | "*")).ok()?;
+        let moves_left_out =
+            lines::judge_variations(probe, &survey, nodes, &mut moves, Review::MAX_SIDE_MOVES).ok()?;
+        // Last, so that what they leave in the table changes no verdict.
+        for (ply, judgement) in
+            moves.iter_mut().enumerate().filter(|(_, judged)| wants_exercises && judged.is_faulty())
+        {
+            judgement.alternatives =
+                exercise::alternatives(probe, &survey.game_at(ply), &found[ply], judgement).ok()?;
+        }
+        Some(Review { record, moves, ruling, opening, moves_left_out })
     }
 }

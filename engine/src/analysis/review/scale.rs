@@ -1,6 +1,8 @@
 //! The scale on which moves are judged: points of a person's winning chances, out of 100. The curve and the
 //! thresholds of the marks are close to Lichess's, so that players find the verdicts they are used to.
 
+use serde::{Deserialize, Serialize};
+
 use crate::score::Score;
 
 /// Engines convert an edge far more surely than people, so their own curve would call every slip a blunder.
@@ -19,10 +21,12 @@ pub(super) const CLEAR_LEAD: f64 = 12.0;
 /// With less, a side is in trouble: it should claim any draw, and its best move saves nothing.
 pub(super) const HOLDING: f64 = 40.0;
 /// With more, a side wins anyway.
-pub(super) const WINNING: f64 = 80.0;
+pub(in crate::analysis) const WINNING: f64 = 80.0;
+/// A longer mate is no reproach to miss, in a move that is good otherwise.
+pub(super) const LONGEST_MISSED_MATE: i32 = 7;
 
 /// How bad a move is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mark {
     /// `?!`

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::common::{self, Score, Standing, Variation};
+use super::common::{self, Opening, Score, Standing, Variation};
 use crate::rules::Variant;
 use crate::{Combination, Game, Move, Report, TablebaseVerdict};
 
@@ -17,6 +17,7 @@ pub struct Search {
     lines: Vec<Line>,
     tablebase: Option<Tablebase>,
     motifs: Vec<&'static str>,
+    opening: Option<Opening>,
 }
 
 impl Search {
@@ -29,13 +30,14 @@ impl Search {
         }
         let best = report.lines.first();
         Self {
-            standing: Standing::new(game),
+            standing: Standing::new(game, game.is_proven()),
             bestmove: report.best_move().map(|mv| mv.to_uci(variant)),
             depth: report.depth,
             nodes: report.nodes,
             lines,
             tablebase: best.and_then(|line| line.tablebase).map(Tablebase::new),
             motifs: Combination::of(game.position(), best.map_or(&[], |line| &line.moves)).keys(),
+            opening: crate::Opening::of(game).map(Opening::from),
         }
     }
 }

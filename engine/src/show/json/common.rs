@@ -24,14 +24,16 @@ pub(super) struct Standing {
     fen: String,
     status: &'static str,
     claims: Vec<&'static str>,
+    proven: bool,
 }
 
 impl Standing {
-    pub(super) fn new(game: &Game) -> Self {
+    pub(super) fn new(game: &Game, proven: bool) -> Self {
         Self {
             fen: game.position().to_string(),
             status: game.ending().map_or("ongoing", ending),
             claims: game.claims().into_iter().map(claim).collect(),
+            proven,
         }
     }
 }
@@ -86,4 +88,22 @@ pub(super) fn ending(ending: Ending) -> &'static str {
 /// A Chess960 position writes its castling as king-takes-rook even if that was not asked for.
 pub(super) fn variant_for(game: &Game, asked: Variant) -> Variant {
     if game.start().variant() == Variant::Chess960 { Variant::Chess960 } else { asked }
+}
+
+#[derive(Serialize)]
+pub(super) struct Opening {
+    eco: &'static str,
+    name: &'static str,
+    ply: usize,
+}
+
+impl From<crate::Opening> for Opening {
+    fn from(crate::Opening { eco, name, ply, .. }: crate::Opening) -> Self {
+        Self { eco, name, ply }
+    }
+}
+
+/// To one decimal.
+pub(super) fn rounded(number: f64) -> f64 {
+    (number * 10.0).round() / 10.0
 }

@@ -1,12 +1,13 @@
 //! The record of `review --player`.
 
+use std::cmp::Reverse;
+
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::common::Marks;
+use super::common::{self, Marks};
 use crate::show::names::side;
-use crate::show::profile::most_frequent;
-use crate::{Color, Profile, Tally, TimeLeft};
+use crate::{Color, Lapse, Motif, Profile, ReasonKind, Repertoire, Tally, Theme, TimeLeft};
 
 /// One player over many games.
 #[derive(Serialize)]
@@ -16,46 +17,134 @@ pub struct Player {
     overall: Figures,
     phases: Groups,
     colors: Groups,
-    openings: Groups,
+    openings: IndexMap<String, Opening>,
     clock: Groups,
     missed_motifs: IndexMap<&'static str, usize>,
     allowed_motifs: IndexMap<&'static str, usize>,
+    errors: Vec<Errors>,
+    worst_moments: Vec<Moment>,
+    wins_thrown_away: Vec<Moment>,
+    work_on: Vec<Advice>,
 }
 
-type Groups = IndexMap<String, Figures>;
-
-#[derive(Serialize)]
-struct Figures {
-    moves: usize,
-    accuracy: Option<f64>,
-    #[serde(flatten)]
-    marks: Marks,
-}
+type Groups = IndexMap<&'static str, Figures>;
 
 impl Player {
     /// The profile of the player with this name.
     pub fn new(name: &str, profile: &Profile) -> Self {
-        let tactics = |counts| most_frequent(counts).map(|(motif, count)| (motif.key(), count)).collect();
+        let advice = |(theme, _): (Theme, _)| Advice { theme: theme.name(), advice: theme.advice() };
         Self {
             player: name.to_owned(),
             games: profile.games,
             overall: figures(&profile.overall),
             phases: groups(profile.by_phase.iter().map(|(phase, tally)| (phase.name(), tally))),
             colors: groups(Color::ALL.map(side).into_iter().zip(&profile.by_color)),
-            openings: groups(profile.by_opening.iter().map(|(name, tally)| (name.as_str(), tally))),
+            openings: profile
+                .by_opening
+                .iter()
+                .map(|(name, games)| (name.clone(), Opening::new(games)))
+                .collect(),
             clock: groups(profile.by_time_left.iter().map(|(&left, tally)| (time_left(left), tally))),
-            missed_motifs: tactics(&profile.missed),
-            allowed_motifs: tactics(&profile.allowed),
+            missed_motifs: motifs(profile, true),
+            allowed_motifs: motifs(profile, false),
+            errors: profile.costliest_themes().into_iter().map(Errors::new).collect(),
+            worst_moments: profile.worst_moments().into_iter().map(Moment::new).collect(),
+            wins_thrown_away: profile.wins_thrown_away.iter().map(Moment::new).collect(),
+            work_on: profile.to_work_on().into_iter().map(advice).collect(),
         }
     }
 }
 
-fn figures(tally: &Tally) -> Figures {
-    Figures { moves: tally.moves(), accuracy: tally.accuracy(), marks: Marks::new(|mark| tally.count(mark)) }
+#[derive(Serialize)]
+struct Figures {
+    moves: usize,
+    accuracy: Option<f64>,
+    centipawn_loss: Option<u32>,
+    #[serde(flatten)]
+    marks: Marks,
 }
 
-fn groups<'a>(tallies: impl Iterator<Item = (&'a str, &'a Tally)>) -> Groups {
-    tallies.map(|(key, tally)| (key.to_owned(), figures(tally))).collect()
+#[derive(Serialize)]
+struct Opening {
+    #[serde(flatten)]
+    figures: Figures,
+    wins: usize,
+    draws: usize,
+    losses: usize,
+}
+
+impl Opening {
+    fn new(repertoire: &Repertoire) -> Self {
+        let [losses, draws, wins] = repertoire.results;
+        Self { figures: figures(&repertoire.tally), wins, draws, losses }
+    }
+}
+
+#[derive(Serialize)]
+struct Errors {
+    theme: String,
+    kind: Option<&'static str>,
+    motif: Option<&'static str>,
+    missed: bool,
+    count: usize,
+    moves: Vec<Moment>,
+}
+
+impl Errors {
+    fn new((theme, lapses): (Theme, &[Lapse])) -> Self {
+        Self {
+            theme: theme.name(),
+            kind: theme.kind.map(ReasonKind::key),
+            motif: theme.motif.map(Motif::key),
+            missed: theme.missed,
+            count: lapses.len(),
+            moves: lapses.iter().map(Moment::new).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Moment {
+    game: usize,
+    ply: usize,
+    name: String,
+    mark: &'static str,
+    loss: f64,
+}
+
+impl Moment {
+    fn new(lapse: &Lapse) -> Self {
+        let &Lapse { game, ply, mark, loss, .. } = lapse;
+        Self { game, ply, name: lapse.name.clone(), mark: mark.symbol(), loss: common::rounded(loss) }
+    }
+}
+
+#[derive(Serialize)]
+struct Advice {
+    theme: String,
+    advice: &'static str,
+}
+
+fn figures(tally: &Tally) -> Figures {
+    Figures {
+        moves: tally.moves(),
+        accuracy: tally.accuracy(),
+        centipawn_loss: tally.centipawn_loss(),
+        marks: Marks::new(|mark| tally.count(mark)),
+    }
+}
+
+fn groups<'a>(tallies: impl Iterator<Item = (&'static str, &'a Tally)>) -> Groups {
+    tallies.map(|(key, tally)| (key, figures(tally))).collect()
+}
+
+/// The most frequent first.
+fn motifs(profile: &Profile, missed: bool) -> IndexMap<&'static str, usize> {
+    let themes = profile.by_theme.iter().filter(|(theme, _)| theme.missed == missed);
+    let mut counts: Vec<_> =
+        themes.filter_map(|(theme, lapses)| Some((theme.motif?.key(), lapses.len()))).collect();
+    counts.sort_by_key(|&(_, count)| Reverse(count));
+    counts.into_iter().collect()
 }
 
 fn time_left(left: TimeLeft) -> &'static str {

@@ -3,36 +3,38 @@
 
 use serde::Serialize;
 
-use super::common;
 use crate::rules::pgn::Node;
-use crate::show::text;
+use crate::show::{names, text};
 use crate::{Color, Judgement, Mark, Move, Position, Review};
 
 /// A game with its review.
 #[derive(Serialize)]
 pub struct ReviewedGame {
     players: [Player; 2],
+    viewer: Option<&'static str>,
+    opening: Option<String>,
     ruling: Option<String>,
+    omission: Option<String>,
     start: Start,
     moves: Vec<Played>,
 }
 
 impl ReviewedGame {
-    /// Leaves out the notes of an earlier review.
-    pub fn new(review: &Review) -> Self {
-        let record = review.without_our_notes();
-        let curve = review.curve();
+    /// `viewer` is the side whose errors are studied, if it is only one.
+    pub fn new(review: &Review, viewer: Option<Color>) -> Self {
         let start = Start {
-            fen: board(&record.start),
+            fen: board(&review.record.start),
             score: review.moves.first().map(|first| first.score_before.to_string()),
-            chances: curve.first().map_or(50.0, |chances| chances.round()),
+            chances: review.curve().first().map_or(50.0, |chances| chances.round()),
         };
-        let moves = review.moves.iter().zip(&record.line.nodes).zip(curve.iter().skip(1));
         Self {
             players: Color::ALL.map(|color| Player::new(review, color)),
+            viewer: viewer.map(names::side),
+            opening: review.opening.map(|opening| opening.to_string()),
             ruling: review.ruling_in_words(),
+            omission: review.omission_in_words(),
             start,
-            moves: moves.map(|((judgement, node), &chances)| Played::new(judgement, node, chances)).collect(),
+            moves: Played::line(&review.moves, &review.record.line.nodes),
         }
     }
 }
@@ -79,17 +81,26 @@ struct Played {
     comment: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     note: Option<Note>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    variations: Vec<Vec<Played>>,
 }
 
 impl Played {
-    fn new(judgement: &Judgement, node: &Node, chances: f64) -> Self {
+    fn line(moves: &[Judgement], nodes: &[Node]) -> Vec<Self> {
+        moves.iter().zip(nodes).map(|(judgement, node)| Self::new(judgement, node)).collect()
+    }
+
+    fn new(judgement: &Judgement, node: &Node) -> Self {
         let position = &judgement.position;
+        let variations =
+            judgement.variations.iter().zip(&node.variations).filter(|(moves, _)| !moves.is_empty());
         Self {
             step: Step::new(position, judgement.played, &node.play(position).unwrap_or(position.clone())),
             score: judgement.score_after.to_string(),
-            chances: chances.round(),
+            chances: judgement.chances_after().round(),
             comment: (!node.comments.is_empty()).then(|| without_commands(&node.comments.join(" "))),
             note: Note::new(judgement),
+            variations: variations.map(|(moves, variation)| Self::line(moves, &variation.nodes)).collect(),
         }
     }
 }
@@ -106,9 +117,21 @@ struct Note {
 #[derive(Serialize)]
 struct Lesson {
     best: Vec<Step>,
+    #[serde(rename = "bestScore")]
+    best_score: String,
     refutation: Vec<Step>,
-    good: Vec<String>,
-    legal: Vec<LegalMove>,
+    tries: Vec<Try>,
+}
+
+/// A move in coordinates and in SAN, whether it solves the exercise, and what is said of it.
+#[derive(Serialize)]
+struct Try(String, Option<String>, bool, String);
+
+impl Try {
+    fn new(judgement: &Judgement) -> Option<Self> {
+        let LegalMove(uci, san) = LegalMove::new(&judgement.position, judgement.played?);
+        Some(Self(uci, san, judgement.is_as_good_as_best(), judgement.answer()))
+    }
 }
 
 impl Note {
@@ -117,14 +140,14 @@ impl Note {
         let lesson = |played| Lesson {
             best: steps(position, &judgement.best_line),
             refutation: steps(&position.play_unchecked(played), &judgement.refutation),
-            good: common::moves(&judgement.good_moves, position.variant()),
-            legal: legal_moves(position),
+            best_score: judgement.score_before.to_string(),
+            tries: judgement.alternatives.iter().filter_map(Try::new).collect(),
         };
         Some(Self {
             remark: judgement.remark()?,
             kind: judgement.mark.map(Mark::name).or(judgement.praise.map(|_| "Good")).unwrap_or("Missed"),
             symbol: judgement.symbol(),
-            lesson: judgement.played.filter(|_| judgement.has_better_line()).map(lesson),
+            lesson: judgement.played.filter(|_| judgement.is_faulty()).map(lesson),
         })
     }
 }
@@ -158,10 +181,15 @@ pub fn steps(start: &Position, moves: &[Move]) -> Vec<Step> {
 #[derive(Serialize)]
 pub struct LegalMove(String, Option<String>);
 
+impl LegalMove {
+    fn new(position: &Position, mv: Move) -> Self {
+        Self(mv.to_uci(position.variant()), position.to_san(mv))
+    }
+}
+
 /// Each legal move of a position.
 pub fn legal_moves(position: &Position) -> Vec<LegalMove> {
-    let named = |mv: Move| LegalMove(mv.to_uci(position.variant()), position.to_san(mv));
-    position.legal_moves().into_iter().map(named).collect()
+    position.legal_moves().into_iter().map(|mv| LegalMove::new(position, mv)).collect()
 }
 
 /// The pieces and the side to move.

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use serde::Serialize;
 
-use super::common::{self, Marks, Score, Variation};
+use super::common::{self, Marks, Opening, Score, Variation};
 use crate::rules::{Variant, pgn};
 use crate::show::text;
-use crate::{Color, Judgement, Mark, Praise};
+use crate::{Color, Judgement, Mark, Motif, Position, Praise};
 
 /// A reviewed game.
 #[derive(Serialize)]
@@ -20,6 +20,8 @@ pub struct Review {
     moves: Vec<JudgedMove>,
     warnings: Vec<Warning>,
     ruling: Option<Ruling>,
+    opening: Option<Opening>,
+    moves_left_out: usize,
 }
 
 impl Review {
@@ -28,6 +30,7 @@ impl Review {
         let record = &review.record;
         let side = |color| Side {
             accuracy: review.accuracy(color),
+            centipawn_loss: review.tally(color).centipawn_loss(),
             marks: Marks::new(|mark| review.count(color, mark)),
         };
         let warning =
@@ -39,17 +42,15 @@ impl Review {
             result: record.result,
             white: side(Color::White),
             black: side(Color::Black),
-            moves: review
-                .moves
-                .iter()
-                .map(|judged| JudgedMove::new(judged, record.start.variant()))
-                .collect(),
+            moves: JudgedMove::line(&review.moves, record.start.variant()),
             warnings: record.warnings.iter().map(warning).collect(),
             ruling: review.ruling.map(|ruling| Ruling {
                 result: ruling.ending.result(),
                 reason: common::ending(ruling.ending),
                 ply: ruling.ply,
             }),
+            opening: review.opening.map(Opening::from),
+            moves_left_out: review.moves_left_out,
         }
     }
 }
@@ -72,6 +73,7 @@ impl BadGame {
 #[derive(Serialize)]
 struct Side {
     accuracy: Option<f64>,
+    centipawn_loss: Option<u32>,
     #[serde(flatten)]
     marks: Marks,
 }
@@ -105,9 +107,15 @@ struct JudgedMove {
     motifs: Vec<&'static str>,
     missed_motifs: Vec<&'static str>,
     praise: Option<&'static str>,
+    reasons: Vec<Reason>,
+    variations: Vec<Vec<JudgedMove>>,
 }
 
 impl JudgedMove {
+    fn line(moves: &[Judgement], variant: Variant) -> Vec<Self> {
+        moves.iter().map(|judgement| Self::new(judgement, variant)).collect()
+    }
+
     fn new(judgement: &Judgement, variant: Variant) -> Self {
         let position = &judgement.position;
         let refutation =
@@ -116,7 +124,7 @@ impl JudgedMove {
             uci: judgement.played.map_or("0000".to_owned(), |mv| mv.to_uci(variant)),
             san: judgement.played.and_then(|mv| position.to_san(mv)).unwrap_or("--".to_owned()),
             score: judgement.score_after.into(),
-            loss: (judgement.loss * 10.0).round() / 10.0,
+            loss: common::rounded(judgement.loss),
             mark: judgement.mark.map(Mark::symbol),
             best: Variation::new(position, &judgement.best_line, variant),
             missed_mate: judgement.missed_mate,
@@ -130,6 +138,34 @@ impl JudgedMove {
                 Praise::Sacrifice => "sacrifice",
                 Praise::OnlyMove => "only_move",
             }),
+            reasons: judgement.reasons.iter().map(|reason| Reason::new(reason, position)).collect(),
+            variations: judgement.variations.iter().map(|line| Self::line(line, variant)).collect(),
+        }
+    }
+}
+
+#[derive(Serialize)]
+struct Reason {
+    kind: &'static str,
+    missed: bool,
+    squares: Vec<String>,
+    line: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    gain: Option<i32>,
+    motif: Option<&'static str>,
+    sentence: String,
+}
+
+impl Reason {
+    fn new(reason: &crate::Reason, position: &Position) -> Self {
+        Self {
+            kind: reason.kind().key(),
+            missed: reason.missed,
+            squares: reason.squares.iter().map(ToString::to_string).collect(),
+            line: text::sans(position, &reason.line),
+            gain: reason.gain(),
+            motif: reason.motif().map(Motif::key),
+            sentence: reason.sentence(position),
         }
     }
 }

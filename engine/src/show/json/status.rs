@@ -22,9 +22,18 @@ impl Status {
     pub fn new(status: &crate::Status, variant: Variant) -> Self {
         let game = &status.game;
         let variant = common::variant_for(game, variant);
+        let is_ruled_out = |color| {
+            [Ending::DrawnOutOfTime(color), Ending::DrawnResignation(color)]
+                .map(Some)
+                .contains(&status.ruled.ending())
+        };
         Self {
-            standing: Standing::new(game),
-            cannot_mate: Color::ALL.into_iter().filter(|&color| game.cannot_mate(color)).map(side).collect(),
+            standing: Standing::new(game, status.is_proven),
+            cannot_mate: Color::ALL
+                .into_iter()
+                .filter(|&color| is_ruled_out(color) || game.cannot_mate(color))
+                .map(side)
+                .collect(),
             result: status.ruled.ending().map(Ending::result),
             mating_line: status
                 .mating_line

@@ -2,7 +2,10 @@
 
 use crate::rules::pgn::{Record, Tag, Variation};
 use crate::show::names;
-use crate::{Color, Game, Judgement, Motif, Review};
+use crate::{Color, Fact, Game, Judgement, Move, Reason, Review};
+
+/// From so many centipawns on, the solver is told that there is an advantage to keep.
+const ADVANTAGE: i32 = 80;
 
 impl Review {
     /// The mistakes that had one clear answer, as puzzles: those of one side or, for `None`, of both.
@@ -29,20 +32,53 @@ fn puzzle(review: &Review, judgement: &Judgement) -> Option<Record> {
         copied("Black", "?"),
     ];
     let mut puzzle = Record::from_game(&Game::new(judgement.position.clone()), roster);
-    puzzle.tags.extend([Tag::new("ChapterName", &name), Tag::new("Orientation", names::side(mover))]);
+    puzzle.tags.extend([
+        Tag::new("ChapterName", &name),
+        Tag::new("ChapterMode", "gamebook"),
+        Tag::new("Orientation", names::side(mover)),
+    ]);
 
-    let solution = judgement.best_line.get(..judgement.missed.moves.len().max(1))?;
-    puzzle.line = Variation::from_moves(solution);
-    puzzle.line.comments.push(format!("{mover} to move. Find the best move."));
+    let chance = judgement.reasons.iter().find(|reason| reason.missed && !reason.line.is_empty());
+    puzzle.line = Variation::from_moves(solution(judgement, chance)?);
+    puzzle.line.comments.push(format!("{mover} to move. {}", goal(judgement, chance)));
     let mut in_the_game = Variation::from_moves(&[&[judgement.played?], &judgement.refutation[..]].concat());
     in_the_game.nodes[0].nags.push(mark.nag());
     in_the_game.nodes[0]
         .comments
         .extend(judgement.explanation().map(|why| format!("Played in the game. {why}")));
-    let tactics: Vec<_> = judgement.missed.motifs().into_iter().map(Motif::name).collect();
     let answer = &mut puzzle.line.nodes[0];
     answer.nags.push(1);
-    answer.comments.extend((!tactics.is_empty()).then(|| format!("Theme: {}.", tactics.join(", "))));
+    answer.comments.extend(chance.and_then(Reason::motif).map(|motif| format!("Theme: {}.", motif.name())));
     answer.variations.push(in_the_game);
     Some(puzzle)
+}
+
+/// Up to the move of the solver's that shows the point. A chance that is only positional has many ways to go on.
+fn solution<'a>(judgement: &'a Judgement, chance: Option<&'a Reason>) -> Option<&'a [Move]> {
+    match chance {
+        Some(Reason {
+            fact: Fact::Mate { .. } | Fact::Material { .. } | Fact::Draw { .. }, line, ..
+        }) => {
+            // A line that ends on the opponent's recapture needs one move more, or else one less.
+            let longer = judgement.best_line.get(..line.len() | 1).filter(|best| best.starts_with(line));
+            longer.or(line.get(..line.len() - 1 + line.len() % 2))
+        }
+        _ => judgement.best_line.get(..1),
+    }
+}
+
+fn goal(judgement: &Judgement, chance: Option<&Reason>) -> String {
+    let danger = judgement.reasons.iter().find(|reason| !reason.missed);
+    match (chance.map(|reason| &reason.fact), danger.map(|reason| &reason.fact)) {
+        (Some(Fact::Mate { moves, .. }), _) => format!("Mate in {moves}."),
+        (Some(Fact::Material { .. }), _) => "Win material.".to_owned(),
+        (Some(Fact::Draw { .. } | Fact::UnclaimedDraw(_)), _) => "Force a draw.".to_owned(),
+        (_, Some(Fact::Material { was_threatened: true, .. })) => "Meet the threat.".to_owned(),
+        _ if judgement.score_before.for_white(judgement.mover()).centipawns_within(ADVANTAGE)
+            == ADVANTAGE =>
+        {
+            "Find the one move that keeps the advantage.".to_owned()
+        }
+        _ => "Find the one move that holds the balance.".to_owned(),
+    }
 }

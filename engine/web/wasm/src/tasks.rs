@@ -85,11 +85,11 @@ pub(crate) fn review(
         Some(pasted) if pasted.is_pgn => pasted.record,
         _ => (&game(line)?).into(),
     };
-    let request = Request::new(Limits::default()).signals(signals).on_progress(|progress| {
+    let request = Request::new(Limits::default()).exercises(true).signals(signals).on_progress(|progress| {
         if let Progress::Reviewed { done, total, .. } = progress {
             tell(News::ShareReviewed(done as f64 / total as f64));
         }
     });
     let review = Engine::new()?.review(record, request);
-    Ok(review.map(|review| Outcome::Review(Box::new(ReviewedGame::new(&review)))))
+    Ok(review.map(|review| Outcome::Review(Box::new(ReviewedGame::new(&review, None)))))
 }

@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use tabiya::paste::move_words;
 use tabiya::rules::{Color, Game, Move, Position};
 use tabiya::show::{self, json, text};
-use tabiya::{Analysis, Chances, Report, Request, Session, Threat};
+use tabiya::{Analysis, Chances, Opening, Report, Request, Session, Threat};
 
 use super::{Options, live::Live};
 use crate::failure::{Failure, Finish};
@@ -82,6 +82,9 @@ fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()
     let bold = Style::new().bold();
     let mut out = anstream::stdout().lock();
     writeln!(out, "{}\n\n{position}\n{}", terminal::board(position, Color::White), text::standing(game))?;
+    if let Some(opening) = Opening::of(game) {
+        writeln!(out, "Opening: {opening}")?;
+    }
     if report.best_move().is_none() {
         return Ok(());
     }

@@ -16,6 +16,7 @@ impl Head {
 #[template(path = "game.html")]
 pub(super) struct Game {
     is_first: bool,
+    number: usize,
     players: [String; 2],
     details: String,
     replay: ReviewedGame,
@@ -34,17 +35,20 @@ impl Game {
             .join("\n")
     }
 
-    pub(super) fn new(is_first: bool, review: &Review) -> Self {
+    pub(super) fn new(is_first: bool, number: usize, review: &Review, viewer: Option<Color>) -> Self {
         let record = &review.record;
-        let tags = ["Event", "Site", "Date", "Opening"].into_iter().filter_map(|name| record.tag(name));
+        let tags = ["Event", "Site", "Date"].into_iter().filter_map(|name| record.tag(name));
+        let tags =
+            tags.chain(review.opening.map(|opening| opening.name.to_owned()).or(record.tag("Opening")));
         let details = [record.result.to_owned()]
             .into_iter()
             .chain(tags.filter(|value| value.contains(char::is_alphanumeric)));
         Self {
             is_first,
+            number,
             players: Color::ALL.map(|color| review.player(color)),
             details: details.collect::<Vec<_>>().join(" · "),
-            replay: ReviewedGame::new(review),
+            replay: ReviewedGame::new(review, viewer),
         }
     }
 }

@@ -46,13 +46,20 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
 
     let limits = options.limits.or(Limits::default());
     let name = options.destinations.player.clone();
+    let has_report = options.destinations.html.is_some();
     let work = move |engine: &mut Engine, entry: io::Result<Entry>| {
         let entry = entry?;
         let review = match &entry {
             Entry::Game(record)
                 if name.as_ref().is_none_or(|name| Profile::side_of(record, name).is_some()) =>
             {
-                engine.review(record, Request::new(limits).signals(&INTERRUPT).on_progress(|_| bar.inc(1)))
+                engine.review(
+                    record,
+                    Request::new(limits)
+                        .exercises(has_report)
+                        .signals(&INTERRUPT)
+                        .on_progress(|_| bar.inc(1)),
+                )
             }
             _ => None,
         };

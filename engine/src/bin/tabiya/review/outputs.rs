@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use indicatif::ProgressBar;
 use tabiya::rules::pgn::Entry;
 use tabiya::show::{ProfileTable, json};
-use tabiya::{Profile, Review};
+use tabiya::{Performance, Profile, Review};
 
 use super::html;
 use crate::failure::{Failure, Finish};
@@ -22,7 +22,7 @@ pub(super) struct Destinations {
     output: Option<PathBuf>,
     /// Also write a report in which to replay the games
     #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    pub html: Option<PathBuf>,
     /// Also write the mistakes that had one clear answer, as PGN for a Lichess study
     #[arg(long, value_name = "FILE")]
     puzzles: Option<PathBuf>,
@@ -129,12 +129,15 @@ impl Outputs {
         for warning in &review.record.warnings {
             self.tell(&format!("warning: game {number}, {warning}"));
         }
+        if let Some(omission) = review.omission_in_words() {
+            self.tell(&format!("warning: game {number}: {omission}"));
+        }
         if io::stderr().is_terminal() {
             self.tell(&format!("Game {number}: {}", review.summary()));
         }
         let side = self.player.as_ref().and_then(|(name, _)| Profile::side_of(&review.record, name));
         if let Some(((_, profile), side)) = self.player.as_mut().zip(side) {
-            profile.add(review, side);
+            profile.add(Performance::new(number, review, side));
         }
         if let Some(file) = &mut self.puzzles {
             for puzzle in review.puzzles(side) {
@@ -142,7 +145,10 @@ impl Outputs {
                 file.write(puzzle.to_string())?;
             }
         }
-        self.report(|| json::Review::new(number, review), || html::Game::new(is_first, review).to_string())
+        self.report(
+            || json::Review::new(number, review),
+            || html::Game::new(is_first, number, review, side).to_string(),
+        )
     }
 
     fn write_pgn(&mut self, text: &str) -> Result<(), Failure> {

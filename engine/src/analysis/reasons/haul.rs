@@ -1,0 +1,49 @@
+//! The material that a line wins for good.
+
+use tabiya_rules::Color;
+
+use crate::analysis::course::Course;
+
+/// What is won must still be there at every rest within so many plies.
+const PLIES_TO_LAST: usize = 8;
+/// The longest lines that are believed: for one pawn, and for more.
+const LONGEST_FOR_A_PAWN: usize = 7;
+const LONGEST: usize = 12;
+/// After a piece, what else is picked up is beside the point.
+const ENOUGH: i32 = 3;
+
+#[derive(Clone, Copy)]
+pub(super) struct Haul {
+    /// Up to the last capture of the exchange.
+    pub plies: usize,
+    /// What stays won.
+    pub gain: i32,
+}
+
+impl Haul {
+    /// The first lasting gain of the line that comes near to its greatest. If none lasts whole, a piece may cost a pawn later.
+    pub(super) fn of(course: &Course, winner: Color) -> Option<Self> {
+        Self::giving_back(0, course, winner)
+            .or_else(|| Self::giving_back(1, course, winner).filter(|haul| haul.gain >= 2))
+    }
+
+    fn giving_back(pawns: i32, course: &Course, winner: Color) -> Option<Self> {
+        let haul_at = |rest: usize| {
+            let gain = course.gain_of(winner, rest) - pawns;
+            let plies = (0..rest).rfind(|&ply| course.changes_material(ply))? + 1;
+            let longest = if gain == 1 { LONGEST_FOR_A_PAWN } else { LONGEST };
+            (gain >= 1 && plies <= longest && lasting(course, winner, rest) >= Some(gain))
+                .then_some(Self { plies, gain })
+        };
+        let hauls = course.rests().filter_map(haul_at);
+        let most = hauls.clone().map(|haul| haul.gain).max()?;
+        hauls.clone().find(|haul| haul.gain >= (most - 1).min(ENOUGH))
+    }
+}
+
+/// The least that a side has gained at any rest from so many plies on, unless the line never rests there.
+pub(super) fn lasting(course: &Course, side: Color, plies: usize) -> Option<i32> {
+    let first = course.rests().find(|&rest| rest >= plies)?;
+    let rests = course.rests().filter(|rest| (first..=first + PLIES_TO_LAST).contains(rest));
+    rests.map(|rest| course.gain_of(side, rest)).min()
+}

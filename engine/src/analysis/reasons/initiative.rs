@@ -1,0 +1,87 @@
+//! What the first move of a line does at once: a pawn break, a piece that comes in, a chase or a trade.
+
+use tabiya_rules::{Bitboard, File, Move, Position, Rank, Role, Square, attacks};
+
+use super::comparison::{Comparison, Finding};
+use super::ending::is_ending;
+use super::features::scope;
+use super::reason::Fact;
+use crate::analysis::course::Course;
+use crate::analysis::glance::{is_in_danger, officers, reach, role_at, worth};
+
+/// The centipawns that each can account for.
+const BREAK_WEIGHT: i32 = 80;
+const ENTRY_WEIGHT: i32 = 78;
+const LOST_TIME_WEIGHT: i32 = 85;
+const TRADE_WEIGHT: i32 = 76;
+
+pub(super) fn find(comparison: &Comparison) -> impl Iterator<Item = Finding> {
+    [lost_time(comparison), pawn_break(comparison), entry(comparison), trade(comparison)]
+        .into_iter()
+        .flatten()
+}
+
+/// The opponent's first move with its index and the board after it, unless it is their first in the other line too.
+fn first_move<'a>(comparison: &Comparison<'a>) -> Option<(usize, Move, &'a Position)> {
+    let first = |course: &Course| course.turns(!comparison.victim).next().map(|ply| (ply, course.moves[ply]));
+    let (ply, mv) = first(comparison.shown)?;
+    let is_anyway = first(comparison.other).is_some_and(|(_, other)| other == mv);
+    (!is_anyway).then(|| (ply, mv, &comparison.shown.positions[ply + 1]))
+}
+
+/// A pawn or a developing move attacks a piece, which has to run. The mover is blamed only for the piece just moved.
+fn lost_time(comparison: &Comparison) -> Option<Finding> {
+    let course = comparison.shown;
+    let (ply, attack, after) = first_move(comparison)?;
+    let flight = *course.moves.get(ply + 1)?;
+    let is_useful =
+        role_at(after, attack.to()) == Some(Role::Pawn) || Bitboard::BACK_RANKS.contains(attack.from());
+    let is_chased = reach(after, attack.to()).contains(flight.from()) && is_in_danger(after, flight.from());
+    let is_piece = officers(after, comparison.victim).contains(flight.from());
+    let is_quiet = !course.is_capture(ply) && !course.is_capture(ply + 1) && !course.gives_check(ply + 1);
+    let is_to_blame = comparison.is_missed() || course.moves[0].to() == flight.from();
+    (is_useful && is_chased && is_piece && is_quiet && is_to_blame && !is_ending(after))
+        .then(|| comparison.finding(Fact::LostTime, ply + 2, [flight.from(), flight.to()], LOST_TIME_WEIGHT))
+}
+
+/// A pawn that is not on the rim steps up to attack a pawn.
+fn pawn_break(comparison: &Comparison) -> Option<Finding> {
+    let (ply, mv, after) = first_move(comparison)?;
+    let is_push = role_at(after, mv.to()) == Some(Role::Pawn) && mv.from().file() == mv.to().file();
+    let targets =
+        attacks::pawns(!comparison.victim, mv.to().bitboard()) & after.pieces(comparison.victim, Role::Pawn);
+    (is_push && (File::B..=File::G).contains(&mv.to().file()) && targets.any()).then(|| {
+        comparison.finding(Fact::PawnBreak, ply + 1, [mv.to()].into_iter().chain(targets), BREAK_WEIGHT)
+    })
+}
+
+/// A piece crosses into the victim's half, attacks something there, and is not simply traded.
+fn entry(comparison: &Comparison) -> Option<Finding> {
+    let Comparison { shown, victim, .. } = *comparison;
+    let (ply, mv, after) = first_move(comparison)?;
+    let is_in_their_half = |square: Square| square.relative_to(victim).rank() <= Rank::Fourth;
+    let enters = officers(after, !victim).contains(mv.to())
+        && is_in_their_half(mv.to())
+        && !is_in_their_half(mv.from());
+    let is_traded =
+        shown.is_capture(ply) || (shown.is_capture(ply + 1) && shown.moves[ply + 1].to() == mv.to());
+    let targets = reach(after, mv.to()) & after.by_color(victim);
+    // Any other piece that looks at a pawn has achieved little.
+    let is_felt =
+        role_at(after, mv.to()) == Some(Role::Knight) || (targets & !after.by_role(Role::Pawn)).any();
+    (enters && !is_traded && is_felt && targets.any()).then(|| {
+        comparison.finding(Fact::PieceEntry, ply + 1, [mv.to()].into_iter().chain(targets), ENTRY_WEIGHT)
+    })
+}
+
+/// The move played begins an even trade of a piece that had the more squares, and the best move takes nothing.
+fn trade(comparison: &Comparison) -> Option<Finding> {
+    let Comparison { shown, other, .. } = *comparison;
+    let start = shown.start();
+    let mv = *shown.moves.first().filter(|_| !comparison.is_missed())?;
+    let taken = start.captured_by(mv).filter(|&role| role != Role::Pawn)?;
+    let is_even = shown.takes_back(1) && role_at(start, mv.from()).map(worth) == Some(worth(taken));
+    let is_better = scope(start, mv.from(), comparison.victim) > scope(start, mv.to(), !comparison.victim);
+    (is_even && is_better && !other.is_capture(0))
+        .then(|| comparison.finding(Fact::BadTrade, 2, [mv.from(), mv.to()], TRADE_WEIGHT))
+}

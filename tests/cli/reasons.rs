@@ -1,0 +1,214 @@
+//! The reasons for marks, held to their boards by code that shares nothing with the review's.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use tabiya::rules::{Role, Square};
+use tabiya::{Color, Engine, Fact, Game, Judgement, Limits, Move, Position, Reason, Request};
+
+use crate::support::run;
+
+fn review(pgn: &str) -> Value {
+    run(&["review", "-", "--json"], pgn).records().remove(0)
+}
+
+#[test]
+fn the_table_of_cases_holds() {
+    for row in include_str!("../cases/reasons.jsonl").lines().map(|line| line.parse::<Value>().unwrap()) {
+        let game = review(&format!("[FEN {}]\n\n{} *", row["fen"], row["moves"].as_str().unwrap()));
+        let last = game["moves"].as_array().unwrap().last().unwrap();
+        let reasons = last["reasons"].as_array().unwrap();
+        let kind = |reason: &Value| {
+            json!(format!(
+                "{}{}",
+                if reason["missed"] == true { "missed " } else { "" },
+                reason["kind"].as_str().unwrap()
+            ))
+        };
+        let kinds: Vec<_> = reasons.iter().map(kind).collect();
+        let listed = |name: &str| row[name].as_array().cloned().unwrap_or_default();
+        assert!(listed("has").iter().all(|kind| kinds.contains(kind)), "{row}: {last}");
+        assert!(!listed("lacks").iter().any(|kind| kinds.contains(kind)), "{row}: {last}");
+        let most_gain = row["most_gain"].as_i64().unwrap_or(i64::MAX);
+        assert!(reasons.iter().all(|reason| reason["gain"].as_i64() <= Some(most_gain)), "{row}: {last}");
+        assert!(
+            row["unmarked"] != true || (last["mark"].is_null() && last["praise"].is_null()),
+            "{row}: {last}"
+        );
+        assert!(row["opening"].is_null() || row["opening"] == game["opening"]["name"], "{row}: {game}");
+    }
+}
+
+#[test]
+fn an_opening_is_named_through_a_transposition() {
+    let moves = "1. Nf3 Nc6 2. e4 e5 3. Bb5 Rb8";
+    let expected = json!({ "eco": "C60", "name": "Ruy Lopez", "ply": 5 });
+    assert_eq!(run(&["review", "-", "--json", "--depth", "2"], moves).records()[0]["opening"], expected);
+    assert_eq!(crate::support::json(&["analyse", "--moves", moves, "--depth", "1"])["opening"], expected);
+}
+
+#[test]
+fn a_variation_is_reviewed_and_leaves_the_accuracy_alone() {
+    let pgn = "1. e4 e5 2. Nf3 (2. Qh5 Nf6 (2... Nc6 3. Qxf7+) 3. a3) Nc6 *";
+    let (game, plain) = (review(pgn), review("1. e4 e5 2. Nf3 Nc6 *"));
+    assert_eq!((&game["white"], &game["black"]), (&plain["white"], &plain["black"]));
+    let variation = &game["moves"][2]["variations"][0];
+    assert_eq!([&variation[2]["mark"], &variation[1]["variations"][0][1]["mark"]], ["??", "??"]);
+
+    let once = run(&["review", "-", "--nodes", "5000"], pgn).stdout;
+    assert!(once.contains("a3 $4"), "{once}");
+    assert_eq!(run(&["review", "-", "--nodes", "5000"], &once).stdout, once);
+}
+
+#[test]
+fn variations_past_the_budget_are_counted() {
+    let pgn = format!("1. e4 {}*", "(1. Nf3 Nf6 2. Ng1 Ng8 3. d4 d5 4. c4 e6 5. Nc3 Nf6) ".repeat(203));
+    let output = run(&["review", "-", "--json", "--nodes", "1", "--hash", "1"], pgn);
+    assert_eq!(output.records()[0]["moves_left_out"], 30);
+    assert!(output.stderr.contains("30 moves of the variations were not reviewed"), "{}", output.stderr);
+}
+
+/// A position as one side sees it: files and ranks from 0, with its own home rank first.
+struct View<'a>(&'a Position, Color);
+
+type Spot = (i32, i32);
+
+impl View<'_> {
+    fn spot(&self, square: Square) -> Spot {
+        (
+            square.file() as i32,
+            if self.1 == Color::White { square.rank() as i32 } else { 7 - square.rank() as i32 },
+        )
+    }
+
+    fn all(&self, color: Color, role: Role) -> Vec<Spot> {
+        self.0.pieces(color, role).into_iter().map(|square| self.spot(square)).collect()
+    }
+
+    /// Where a fact that tells against this side holds, for those that can be read off one board.
+    fn spots(&self, fact: &Fact) -> Option<Vec<Spot>> {
+        let (us, them) = (self.1, !self.1);
+        let (ours, theirs) = (self.all(us, Role::Pawn), self.all(them, Role::Pawn));
+        let on_file = |pawns: &[Spot], file: i32| pawns.iter().filter(|pawn| pawn.0 == file).count();
+        let is_passed =
+            |&(file, rank): &Spot| !ours.iter().any(|pawn| (pawn.0 - file).abs() <= 1 && pawn.1 < rank);
+        let those = |color, role, is_wanted: &dyn Fn(&Spot) -> bool| {
+            self.all(color, role).into_iter().filter(is_wanted).collect()
+        };
+        Some(match fact {
+            Fact::DoubledPawns => those(us, Role::Pawn, &|pawn| on_file(&ours, pawn.0) > 1),
+            Fact::IsolatedPawn => {
+                those(us, Role::Pawn, &|pawn| on_file(&ours, pawn.0 - 1) + on_file(&ours, pawn.0 + 1) == 0)
+            }
+            Fact::NewPassedPawn => those(them, Role::Pawn, &is_passed),
+            Fact::AdvancedPassedPawn => those(them, Role::Pawn, &|pawn| is_passed(pawn) && pawn.1 <= 2),
+            Fact::Outpost => those(them, Role::Knight, &|&(file, rank)| {
+                let is_protected = theirs.iter().any(|pawn| (pawn.0 - file).abs() == 1 && pawn.1 == rank + 1);
+                is_protected && !ours.iter().any(|pawn| (pawn.0 - file).abs() == 1 && pawn.1 < rank)
+            }),
+            Fact::OpenFile => {
+                those(them, Role::Rook, &|rook| on_file(&ours, rook.0) + on_file(&theirs, rook.0) == 0)
+            }
+            Fact::SeventhRank => those(them, Role::Rook, &|rook| rook.1 == 1),
+            Fact::BishopPair => those(them, Role::Bishop, &|_| {
+                self.all(them, Role::Bishop).len() == 2 && self.all(us, Role::Bishop).len() < 2
+            }),
+            Fact::LostCastling => {
+                those(us, Role::King, &|_| (self.0.castling_rooks() & self.0.by_color(us)).is_empty())
+            }
+            Fact::Undeveloped => {
+                [Role::Knight, Role::Bishop].map(|role| those(us, role, &|piece| piece.1 == 0)).concat()
+            }
+            Fact::ShutInBishop => those(us, Role::Bishop, &|&(file, rank)| {
+                ours.iter().any(|pawn| pawn.1 > rank && (pawn.0 - file).abs() == pawn.1 - rank)
+            }),
+            Fact::KingInvasion => those(them, Role::King, &|king| {
+                ours.iter().any(|pawn| (pawn.0 - king.0).abs().max((pawn.1 - king.1).abs()) == 1)
+            }),
+            _ => return None,
+        })
+    }
+}
+
+fn after(start: &Position, moves: &[Move]) -> Position {
+    moves.iter().fold(start.clone(), |position, &mv| position.play(mv).unwrap())
+}
+
+fn balance(position: &Position, side: Color) -> i32 {
+    let worth = |role: Role| [1, 3, 3, 5, 9, 0][role];
+    position
+        .placements()
+        .map(|(_, piece)| worth(piece.role()) * if piece.color() == side { 1 } else { -1 })
+        .sum()
+}
+
+fn check(judgement: &Judgement, reason: &Reason) {
+    let start = &judgement.position;
+    let context = format!("{start}: {}", reason.sentence(start));
+    let victim = if reason.missed { !judgement.mover() } else { judgement.mover() };
+    let played = [&[judgement.played.unwrap()], &judgement.refutation[..]].concat();
+    let (shown, other) =
+        if reason.missed { (&judgement.best_line, &played) } else { (&played, &judgement.best_line) };
+    assert!(reason.line.is_empty() || reason.line[0] == shown[0], "{context}");
+    let end = after(start, &reason.line);
+    let attacks = |from, to| end.attackers_to(to, end.occupied()).contains(from);
+    match (&reason.fact, &reason.squares[..]) {
+        (Fact::Mate { .. }, _) => assert!(end.is_checkmate() && end.side_to_move() == victim, "{context}"),
+        (&Fact::Material { gain, .. }, _) => {
+            assert!(balance(start, victim) - balance(&end, victim) >= gain, "{context}")
+        }
+        (Fact::PawnBreak | Fact::PieceEntry, &[attacker, ref targets @ ..]) => {
+            assert!(
+                targets
+                    .iter()
+                    .all(|&target| attacks(attacker, target) && end.by_color(victim).contains(target)),
+                "{context}"
+            );
+        }
+        (Fact::KingAttack | Fact::OpenedKing, &[king, ref attackers @ ..]) => {
+            let bears = |&from: &Square| (!tabiya::rules::Bitboard::EMPTY).into_iter().any(|to| to.distance(king) <= 1 && attacks(from, to));
+            assert!(king == end.king(victim) && attackers.iter().all(bears), "{context}");
+        }
+        (Fact::LostTime, &[from, to]) => {
+            let before = after(start, &reason.line[..reason.line.len() - 1]);
+            let chasers = before.attackers_to(from, before.occupied()) & before.by_color(!victim);
+            assert!(chasers.any() && before.piece_at(from) == end.piece_at(to), "{context}");
+        }
+        (fact, squares) => {
+            let view = View(&end, victim);
+            let Some(spots) = view.spots(fact) else { return };
+            assert!(
+                !squares.is_empty() && squares.iter().all(|&square| spots.contains(&view.spot(square))),
+                "{context}"
+            );
+            // Beside another reason, the other line may have been mended since it was compared.
+            if judgement.reasons.len() == 1 && judgement.mark.is_some() && *fact == Fact::DoubledPawns {
+                assert!(
+                    View(&after(start, other), victim).spots(fact).unwrap().len() < spots.len(),
+                    "{context}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn each_claim_holds_on_the_board() {
+    let (mut engine, mut rng) = (Engine::new().unwrap(), fastrand::Rng::with_seed(25));
+    let mut seen = BTreeSet::new();
+    for _ in 0..12 {
+        // Any of the four best moves keeps the game sensible, and full of small errors.
+        let mut game = Game::default();
+        while game.moves().len() < 70 && game.ending().is_none() {
+            let lines = engine.search(&game, Request::new(Limits::depth(2)).lines(4)).lines;
+            game.play(rng.choice(&lines).unwrap().moves[0]).unwrap();
+        }
+        for judgement in engine.review(&game, Limits::nodes(1500)).unwrap().moves {
+            for reason in &judgement.reasons {
+                check(&judgement, reason);
+                seen.insert(format!("{:?}", reason.fact).split([' ', '(']).next().unwrap().to_owned());
+            }
+        }
+    }
+    assert!(seen.len() >= 12 && seen.contains("DoubledPawns"), "{seen:?}");
+}
