@@ -3,16 +3,46 @@
 
 import argparse
 
-from benchmarks import batch, endings, marks, mates, motifs, reasons, sessions, solve, speed, status, tablebases, web
+from benchmarks import (
+    batch,
+    endings,
+    expand,
+    large_session,
+    marks,
+    mates,
+    motifs,
+    reasons,
+    sessions,
+    solve,
+    speed,
+    status,
+    tablebases,
+    web,
+)
 
 BENCHMARKS = {
     module.__name__.split(".")[1]: module
-    for module in (speed, status, mates, solve, endings, tablebases, batch, motifs, marks, reasons, sessions, web)
+    for module in (
+        speed,
+        status,
+        mates,
+        solve,
+        endings,
+        tablebases,
+        batch,
+        motifs,
+        marks,
+        reasons,
+        sessions,
+        large_session,
+        expand,
+        web,
+    )
 }
 
 
 def main() -> None:
-    listing = "\n".join(f"{name:12}{module.__doc__}" for name, module in BENCHMARKS.items())
+    listing = "\n".join(f"{name:15}{module.__doc__}" for name, module in BENCHMARKS.items())
     parser = argparse.ArgumentParser(
         description=__doc__, epilog=listing, formatter_class=argparse.RawTextHelpFormatter
     )

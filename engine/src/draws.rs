@@ -153,8 +153,21 @@ pub(crate) fn playable_prefix(game: &Game, moves: &[Move]) -> (usize, bool) {
 /// Stands for the positions that would be a draw the next time they come up. It is 0 if there are none.
 pub(crate) fn repeats_key(game: &Game) -> u64 {
     let visits = RepetitionStack::new(game).visits.into_iter();
-    // Mixed, so that it cannot cancel the key of a position.
-    visits.filter(|visit| visit.is_repeat).fold(0, |sum, visit| sum.wrapping_add(visit.key.rotate_left(17)))
+    visits.filter(|visit| visit.is_repeat).fold(0, |sum, visit| with_repeat(sum, visit.key))
+}
+
+/// The same once a move has led to `next`, from that of the game.
+pub(crate) fn repeats_key_after(game: &Game, repeats_key: u64, next: &Position) -> u64 {
+    match next.halfmove_clock() {
+        0 => 0,
+        _ if game.reversible_keys().contains(&next.key()) => with_repeat(repeats_key, next.key()),
+        _ => repeats_key,
+    }
+}
+
+/// Mixed, so that it cannot cancel the key of a position.
+fn with_repeat(repeats_key: u64, key: u64) -> u64 {
+    repeats_key.wrapping_add(key.rotate_left(17))
 }
 
 /// Whether the clock or repetition has ended the game without any claim.

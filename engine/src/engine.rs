@@ -49,9 +49,20 @@ pub struct Engine {
     pub(crate) last_search: Option<LastSearch>,
 }
 
+/// All besides the game that a score depends on. Results under other conditions do not stand in for each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub struct Conditions {
+    /// Stands for the network and the version of Tabiya.
+    pub evaluator: u32,
+    /// Stands for the endgame tables and how they are used. It is 0 without any.
+    pub tables: u32,
+}
+
 pub(crate) struct LastSearch {
     pub game: Game,
     pub options: SearchOptions,
+    pub conditions: Conditions,
     pub report: Report,
 }
 
@@ -147,6 +158,12 @@ impl Engine {
         &mut self.tablebases
     }
 
+    /// What its scores depend on, as it is set up now.
+    pub fn conditions(&self) -> Conditions {
+        let evaluator = self.network.checksum() ^ crc32fast::hash(env!("CARGO_PKG_VERSION").as_bytes());
+        Conditions { evaluator, tables: self.tablebases.fingerprint() }
+    }
+
     /// Forgets all earlier searches, so that the next gives the same result as in a new engine.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_clear, true) {
@@ -170,7 +187,12 @@ impl Engine {
     ) -> Report {
         self.is_clear = false;
         let report = self.pool.search(game, options.clone(), &self.table, &self.tablebases, listener);
-        self.last_search = Some(LastSearch { game: game.clone(), options, report: report.clone() });
+        self.last_search = Some(LastSearch {
+            game: game.clone(),
+            options,
+            conditions: self.conditions(),
+            report: report.clone(),
+        });
         report
     }
 }

@@ -76,7 +76,7 @@ pub use analysis::solver::{Attack, Defence, MAX_MATE_MOVES, Solution, solve};
 pub use analysis::status::{Forfeit, Status};
 pub use benchmark::bench::{BENCH_DEPTH, bench, instruction_set};
 pub use benchmark::perft::{MAX_PERFT_DEPTH, perft};
-pub use engine::{Engine, SettingError};
+pub use engine::{Conditions, Engine, SettingError};
 pub use eval::{format::NetworkError, wdl::Chances};
 #[cfg(feature = "tune")]
 #[doc(hidden)]

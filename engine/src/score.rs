@@ -92,6 +92,11 @@ impl Score {
         -self + if self.is_decisive() { self.0.signum() } else { 0 }
     }
 
+    /// The reverse of [`Self::for_parent`].
+    pub(crate) fn for_child(self) -> Self {
+        -self - if self.is_decisive() { self.0.signum() } else { 0 }
+    }
+
     /// A point `percent` of the way towards `other`. An average with a mate would invent one, so a decisive
     /// operand leaves the score as it is.
     #[inline(always)]

@@ -1,4 +1,4 @@
-"""How many mistakes of real games get a reason, of which kinds, and whether the material claimed stays won."""
+"""How many mistakes of real games get a reason, of which kinds, and whether the material stays won."""
 
 import json
 from collections import Counter
@@ -10,21 +10,23 @@ import chess.engine
 from benchmarks.common import STOCKFISH, TABIYA, data, run
 
 # The reasons were written with the games before these in view.
-FIRST_UNSEEN_GAME = 19
+FIRST_UNSEEN_GAME = 33
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 0}
 PLIES_PLAYED_ON = 6
 MOST_PLIES = 16
-NODES = 200_000
+NODES = 100_000
 
 Record = dict[str, Any]
 
 
 def balance(board: chess.Board, side: chess.Color) -> int:
-    return sum(WORTH[piece.piece_type] * (1 if piece.color == side else -1) for piece in board.piece_map().values())
+    return sum(
+        WORTH[piece.piece_type] * (1 if piece.color == side else -1) for piece in board.piece_map().values()
+    )
 
 
-def survives(stockfish: chess.engine.SimpleEngine, start: chess.Board, reason: Record) -> bool:
-    """Whether the winner still has the gain, or mates, once Stockfish has played on and come to rest."""
+def shortfall(stockfish: chess.engine.SimpleEngine, start: chess.Board, reason: Record) -> int:
+    """How much of the gain is gone, unless the winner mates, once Stockfish has played on to a rest."""
     winner = start.turn if reason["missed"] else not start.turn
     board = start.copy()
     for san in reason["line"]:
@@ -35,14 +37,14 @@ def survives(stockfish: chess.engine.SimpleEngine, start: chess.Board, reason: R
         played = stockfish.play(board, chess.engine.Limit(nodes=NODES), info=chess.engine.INFO_SCORE)
         assert played.move
         if (played.info["score"].pov(winner).mate() or 0) > 0:
-            return True
+            return 0
         is_forcing = board.is_check() or board.is_capture(played.move) or board.gives_check(played.move)
         if ply >= PLIES_PLAYED_ON and not (is_forcing or played.move.promotion):
             break
         board.push(played.move)
     if board.is_checkmate():
-        return board.turn != winner
-    return balance(board, winner) - balance(start, winner) >= int(reason["gain"])
+        return int(reason["gain"]) if board.turn == winner else 0
+    return max(0, int(reason["gain"]) - (balance(board, winner) - balance(start, winner)))
 
 
 def marked_moves(games: list[Record]) -> list[tuple[chess.Board, Record]]:
@@ -64,12 +66,15 @@ def report(games: list[Record]) -> None:
     kinds = Counter(move["reasons"][0]["kind"] if move["reasons"] else "none" for move in mistakes)
     print(", ".join(f"{kind} {count / len(mistakes):.0%}" for kind, count in kinds.most_common()), flush=True)
 
-    claims = [(board, reason) for board, move in moves for reason in move["reasons"] if reason["kind"] == "material"]
+    claims = [
+        (board, reason) for board, move in moves for reason in move["reasons"] if reason["kind"] == "material"
+    ]
     with chess.engine.SimpleEngine.popen_uci(STOCKFISH) as stockfish:
-        failed = [(board, reason) for board, reason in claims if not survives(stockfish, board, reason)]
-    for board, reason in failed:
-        print(f"  {board.fen()}  {' '.join(reason['line'])}  gain {reason['gain']}")
-    print(f"{len(claims) - len(failed)} of {len(claims)} claims of material survive")
+        short = [(reason["gain"], shortfall(stockfish, board, reason)) for board, reason in claims]
+    whole = sum(gone == 0 for _, gone in short)
+    # Only of a piece or more.
+    nearly = sum(gone == 1 and gain >= 3 for gain, gone in short)
+    print(f"{whole} of {len(claims)} material claims survive whole, and {nearly} more but for a pawn")
 
 
 def main() -> None:

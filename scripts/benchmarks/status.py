@@ -6,10 +6,12 @@ from benchmarks.common import ROOT, TABIYA, data, run
 
 
 def status(fen: str) -> tuple[str, float]:
-    """Who may still mate, written as in the suite, and the better of two times, against hiccups. An open case ends in ?."""
+    """Who may still mate, as in the suite and with ? if that is open, and the better of two times."""
     runs = [run(TABIYA, "status", fen, "--json") for _ in range(2)]
     record = json.loads(runs[0].output)
-    verdict = "".join("-" if side in record["cannot_mate"] else side[0].upper() for side in ("white", "black"))
+    verdict = "".join(
+        "-" if side in record["cannot_mate"] else side[0].upper() for side in ("white", "black")
+    )
     return verdict + ("" if record["proven"] else "?"), min(r.seconds for r in runs)
 
 

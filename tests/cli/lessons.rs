@@ -196,10 +196,9 @@ fn a_win_that_was_let_go_is_found() {
 
 #[test]
 fn a_puzzle_ends_on_the_move_that_wins_the_material() {
-    let record =
-        tabiya::paste::read("[FEN \"r3k3/6pp/8/3N4/8/8/6PP/4K3 w\"] 1. Nc3", Default::default(), 1)
-            .unwrap()
-            .record;
+    let record = tabiya::paste::read("[FEN \"r3k3/6pp/8/3N4/8/8/6PP/4K3 w\"] 1. Nc3", Default::default(), 1)
+        .unwrap()
+        .record;
     let puzzle = tabiya::Engine::new()
         .unwrap()
         .review(record, tabiya::Limits::nodes(20_000))

@@ -8,6 +8,7 @@ mod play;
 mod reasons;
 mod review;
 mod sessions;
+mod tree;
 mod verdicts;
 
 use serde_json::json;

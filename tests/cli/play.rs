@@ -40,3 +40,24 @@ fn draws_are_offered_announced_and_claimed() {
     let screen = play("7k/8/8/8/8/8/r7/4K3 w - - 99 80", "claim\n");
     assert!(screen.contains("White may claim a draw") && screen.contains("drawn by the fifty-move rule"));
 }
+
+#[test]
+fn a_sparring_partner_has_a_clock_reasons_and_a_review() {
+    let arguments = ["play", "--depth", "4", "--clock", "5+3", "--fen", "6k1/5ppp/8/8/8/8/5PPP/R5K1 w"];
+    let said = run(&arguments, "hint\nh3\nmoves\nresign\n").stdout;
+    for words in [
+        "White 5:00, Black 5:00",
+        "Try 1. Ra8#, which mates in 1",
+        "> 1. h3 ",
+        "Missed mate in 1",
+        "White  accuracy",
+    ] {
+        assert!(said.contains(words), "{words} in {said}");
+    }
+
+    let mut game = crate::support::Process::spawn(&mut crate::support::command(&["play", "--clock", "1ms"]));
+    game.read_until("White 0:01");
+    std::thread::sleep(std::time::Duration::from_millis(5));
+    game.send("e4");
+    game.read_until("The game is over, 0-1, Black wins on time");
+}

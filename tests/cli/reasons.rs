@@ -166,7 +166,11 @@ fn check(judgement: &Judgement, reason: &Reason) {
             );
         }
         (Fact::KingAttack | Fact::OpenedKing, &[king, ref attackers @ ..]) => {
-            let bears = |&from: &Square| (!tabiya::rules::Bitboard::EMPTY).into_iter().any(|to| to.distance(king) <= 1 && attacks(from, to));
+            let bears = |&from: &Square| {
+                (!tabiya::rules::Bitboard::EMPTY)
+                    .into_iter()
+                    .any(|to| to.distance(king) <= 1 && attacks(from, to))
+            };
             assert!(king == end.king(victim) && attackers.iter().all(bears), "{context}");
         }
         (Fact::LostTime, &[from, to]) => {

@@ -11,22 +11,22 @@ use tempfile::TempDir;
 
 use crate::support::{Process, command, json, run};
 
-struct Folder(TempDir);
+pub(super) struct Folder(TempDir);
 
 impl Folder {
-    fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self(tempfile::tempdir().unwrap())
     }
 
-    fn file(&self, name: &str) -> String {
+    pub(super) fn file(&self, name: &str) -> String {
         self.0.path().join(name).to_str().unwrap().to_owned()
     }
 
-    fn analyse(&self, arguments: &[&str]) -> Value {
+    pub(super) fn analyse(&self, arguments: &[&str]) -> Value {
         json(&[&["analyse", "--session", &self.file("s")], arguments].concat())
     }
 
-    fn engine(&self, setup: &str) -> Process {
+    pub(super) fn engine(&self, setup: &str) -> Process {
         let mut engine = Process::engine();
         let load = format!(
             "{setup} / setoption name Hash File value {} / setoption name Load Hash from File",
@@ -37,7 +37,7 @@ impl Folder {
     }
 }
 
-fn nodes(answer: &Value) -> u64 {
+pub(super) fn nodes(answer: &Value) -> u64 {
     answer["nodes"].as_u64().unwrap()
 }
 
@@ -158,7 +158,7 @@ fn a_file_that_is_no_sound_session_is_refused_and_left_alone() {
     let changed = |at: usize| [&sound[..at], &[sound[at] ^ 2], &sound[at + 1..]].concat();
     for (bytes, cause) in [
         (b"1. e4 *".to_vec(), "not a Tabiya session"),
-        (changed(8), "version is 3"),
+        (changed(8), "version is 0"),
         (changed(sound.len() / 2), "damaged"),
         (sound[..sound.len() - 1].to_vec(), "damaged"),
         (sound[..10].to_vec(), "damaged"),
@@ -172,16 +172,6 @@ fn a_file_that_is_no_sound_session_is_refused_and_left_alone() {
         );
         assert_eq!(fs::read(folder.file("s")).unwrap(), bytes);
     }
-}
-
-#[test]
-fn a_version_1_file_from_another_network_keeps_its_lines_and_loses_its_scores() {
-    let folder = Folder::new();
-    fs::write(folder.file("s"), include_bytes!("../cases/version-1.session")).unwrap();
-    let answer = folder.analyse(&["--moves", "e4 c5", "--depth", "1", "--pgn", &folder.file("tree.pgn")]);
-    assert!(answer["depth"] == 1 && nodes(&answer) > 0);
-    let tree = fs::read_to_string(folder.file("tree.pgn")).unwrap();
-    assert!(tree.contains("1. d4 f5 2. ") && tree.matches("[%eval").count() == 1, "{tree}");
 }
 
 #[test]

@@ -3,4 +3,4 @@
 mod contract;
 mod faults;
 mod mangled;
-mod networks;
+pub(crate) mod networks;

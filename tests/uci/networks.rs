@@ -34,7 +34,7 @@ fn version_1_file() -> Vec<u8> {
     with_header(1, [768, 10, 8, 4, 32], &body)
 }
 
-fn later_file(version: u32, width: u32, inputs: u32) -> Vec<u8> {
+pub(crate) fn later_file(version: u32, width: u32, inputs: u32) -> Vec<u8> {
     let mut next = generator();
     let mut body: Vec<u8> = (0..inputs * width).map(|_| next(12) as u8).collect();
     body.extend((0..width).flat_map(|_| (next(60) as i16).to_le_bytes()));

@@ -3,10 +3,11 @@
 use tabiya_rules::{Claim, Ending, Game, Move, Position};
 
 use super::request::Request;
+use super::session::Study;
 use crate::engine::Engine;
 use crate::platform::Stopwatch;
 use crate::score::Score;
-use crate::search::{Limits, Line, Progress, Report, SearchOptions, exchange};
+use crate::search::{Limits, Line, Report, SearchOptions, exchange};
 
 /// The search for the threat gets this fraction of the time or nodes, and at most these.
 const THREAT_SHARE: u32 = 10;
@@ -22,6 +23,14 @@ pub struct Analysis {
     /// What the opponent would do if the side to move could pass. There is none in check, from a side that
     /// cannot mate, or while a capture is due, unless it is a mate.
     pub threat: Option<Threat>,
+    /// A deeper result that the session has from another network, or with other tables.
+    pub earlier: Option<Study>,
+}
+
+impl From<Report> for Analysis {
+    fn from(report: Report) -> Self {
+        Self { report, threat: None, earlier: None }
+    }
 }
 
 /// The opponent's best line after a pass.
@@ -48,18 +57,17 @@ impl Engine {
     pub fn analyse<'a>(&mut self, game: &Game, request: impl Into<Request<'a>>) -> Analysis {
         let mut request = request.into();
         request.options.started.get_or_insert_with(Stopwatch::start);
-        // What is known already need not wait for the threat.
-        if let Some(stored) =
-            request.session.as_ref().and_then(|session| session.stored(game, &request.options))
-        {
-            request.listener.tell(Progress::Iteration(stored));
-        }
+        let earlier = request.session.as_ref().and_then(|session| session.under_other_conditions(self, game));
         self.clear();
         let threat = self.find_threat(game, &request.options);
         self.clear();
         let report = self.search(game, request);
         let is_capture_due = report.best_move().is_some_and(|mv| is_due(game, mv));
-        Analysis { threat: threat.filter(|threat| !is_capture_due || threat.line.score.is_win()), report }
+        Analysis {
+            threat: threat.filter(|threat| !is_capture_due || threat.line.score.is_win()),
+            earlier: earlier.filter(|earlier| earlier.depth > report.depth),
+            report,
+        }
     }
 
     fn find_threat(

@@ -105,8 +105,8 @@ impl<'a> Request<'a> {
         self
     }
 
-    /// Has a search or an analysis go on from what the session knows, and add to it. The file is saved at least
-    /// twice a minute on the way, and [`Session::save`] saves the end. Play on a clock or at a limited strength
+    /// Has a search or an analysis go on from what the session knows, and add to it. Each result is saved as it
+    /// comes, and [`Session::save`] waits for the last. Play on a clock or at a limited strength
     /// leaves the session alone, and so do reviews and proofs.
     pub fn session(mut self, session: impl Into<Option<&'a mut Session>>) -> Self {
         self.session = session.into();
@@ -129,5 +129,20 @@ impl Engine {
             (None, Some(listener)) => self.run(game, options, Some(listener)),
             (None, None) => self.run(game, options, None),
         }
+    }
+}
+
+impl Session {
+    /// Grows the tree below a position until a limit is reached, where its result is most in doubt, and returns what is
+    /// then backed up. Each engine runs one search at a time. A depth counts the plies of the best line that are in the
+    /// tree, and those of the search at their end.
+    pub fn expand<'a>(
+        &mut self,
+        engines: &mut [Engine],
+        game: &Game,
+        request: impl Into<Request<'a>>,
+    ) -> Report {
+        let Request { options, mut listener, .. } = request.into();
+        self.grow(engines, game, &options, |progress| listener.tell(progress))
     }
 }

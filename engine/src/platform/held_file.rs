@@ -30,9 +30,19 @@ impl HeldFile {
         Ok(Self { file, path: path.canonicalize()? })
     }
 
-    pub(crate) fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
-        let mut draft = atomic_write_file::AtomicWriteFile::open(&self.path)?;
-        draft.write_all(bytes)?;
+    /// False if the file has been deleted. Fails if another has taken its name, which is not ours to replace.
+    pub(crate) fn is_in_place(&self) -> io::Result<bool> {
+        if !self.path.try_exists()? {
+            return Ok(false);
+        }
+        let is_ours = same_file::Handle::from_file(self.file.try_clone()?)?
+            == same_file::Handle::from_path(&self.path)?;
+        if is_ours { Ok(true) } else { Err(io::Error::other("another file has taken its name")) }
+    }
+
+    pub(crate) fn replace(&mut self, parts: &[&[u8]]) -> io::Result<()> {
+        let mut draft = atomic_write_file::AtomicWriteFile::options().read(true).open(&self.path)?;
+        parts.iter().try_for_each(|part| draft.write_all(part))?;
         let successor = draft.as_file().try_clone()?;
         successor.try_lock()?;
         draft.commit()?;
@@ -48,7 +58,11 @@ impl HeldFile {
         Ok(Self { file: File::open(path)?, path: path.to_owned() })
     }
 
-    pub(crate) fn replace(&mut self, bytes: &[u8]) -> io::Result<()> {
-        File::create(&self.path)?.write_all(bytes)
+    pub(crate) fn is_in_place(&self) -> io::Result<bool> {
+        self.path.try_exists()
+    }
+
+    pub(crate) fn replace(&mut self, parts: &[&[u8]]) -> io::Result<()> {
+        File::create(&self.path)?.write_all(&parts.concat())
     }
 }

@@ -88,6 +88,10 @@ pub enum Progress {
     },
     /// There has been no other news for a moment. The report has the counts and no lines.
     Tick(Report),
+    /// The session cannot be saved, for this cause. The work goes on, and so do the attempts.
+    SaveFailed(String),
+    /// The session has been saved after all.
+    SavedAgain,
     /// A review has judged one more move.
     #[non_exhaustive]
     Reviewed {

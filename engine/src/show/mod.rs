@@ -11,6 +11,7 @@ pub mod pgn;
 mod problem;
 mod profile;
 mod review;
+mod studies;
 mod summary;
 pub mod text;
 mod themes;

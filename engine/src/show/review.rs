@@ -53,6 +53,29 @@ impl Judgement {
         is_untold.then(|| format!("Now {} is best.", explanation::quote(&after, &self.refutation)))
     }
 
+    /// The whole answer to "why not this move?": its mark, its loss, the reasons, and the refutation.
+    pub fn verdict(&self) -> String {
+        let Self { score_before, score_after, loss, .. } = self;
+        let name = self.title();
+        let best = self.best_line.first().filter(|&&best| Some(best) != self.played);
+        let Some(best) = best.and_then(|&best| self.position.to_san(best)) else {
+            return format!("{name} is the best move, at {score_before}.");
+        };
+        let figures = format!("{score_after} against {score_before} for {best}");
+        if self.is_as_good_as_best() {
+            return format!("{name} is as good as the best move: {figures}.");
+        }
+        let refutation = self.played.filter(|_| !self.refutation.is_empty()).map(|mv| {
+            format!("Best play: {}.", text::numbered(&self.position.play_unchecked(mv), &self.refutation))
+        });
+        let head = format!("{name} is {}: {figures}, {loss:.0} points of winning chances.", self.gravity());
+        [Some(head), self.explanation(), refutation].into_iter().flatten().collect::<Vec<_>>().join(" ")
+    }
+
+    fn gravity(&self) -> &'static str {
+        self.mark.map_or("a little worse", |mark| ["an inaccuracy", "a mistake", "a blunder"][mark as usize])
+    }
+
     /// What to tell someone who tries this move: that it is best, as good, or how much worse and why.
     pub fn answer(&self) -> String {
         let name = self.played.and_then(|mv| self.position.to_san(mv)).unwrap_or("--".to_owned());
@@ -63,12 +86,7 @@ impl Judgement {
         if self.is_as_good_as_best() {
             return format!("{name} is as good as the best move.");
         }
-        let verdict = match self.mark {
-            Some(Mark::Inaccuracy) => "an inaccuracy",
-            Some(Mark::Mistake) => "a mistake",
-            Some(Mark::Blunder) => "a blunder",
-            None => "a little worse",
-        };
+        let verdict = self.gravity();
         // What the move misses would give the answer away.
         let reasons = self.reasons.iter().filter(|reason| !reason.missed);
         let mut sentences = vec![format!(

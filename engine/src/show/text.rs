@@ -1,7 +1,9 @@
 //! Lines, scores and rules in words.
 
 use crate::rules::{Claim, Color, Ending, Game, Move, Position, dead};
-use crate::{Line, Score, Status, Wdl};
+use crate::{Judgement, Line, Progress, Score, Status, Wdl};
+
+const HINTED_PLIES: usize = 4;
 
 /// Each move in SAN, with the position in which it is played.
 fn walk(start: &Position, moves: &[Move]) -> impl Iterator<Item = (Position, String)> {
@@ -69,8 +71,41 @@ pub(super) fn for_eval_command(score: Score) -> String {
     score.centipawns().map_or(score.to_string(), |centipawns| format!("{:.2}", f64::from(centipawns) / 100.0))
 }
 
+/// The best line's move and the reason for it: its mate, or else what is wrong with the next best move.
+pub fn hint(position: &Position, best: &Line, rival: Option<&Judgement>) -> String {
+    let advice = format!("Try {}", numbered(position, &best.moves[..best.moves.len().min(1)]));
+    let score = best.score.for_white(position.side_to_move());
+    let expected =
+        format!("{score} after {}", numbered(position, &best.moves[..best.moves.len().min(HINTED_PLIES)]));
+    match (best.score.moves_to_mate(), rival) {
+        (Some(moves @ 1..), _) => {
+            format!("{advice}, which mates in {moves}: {}.", numbered(position, &best.moves))
+        }
+        (_, None) => format!("{advice}, for {expected}."),
+        (_, Some(rival)) => match rival.explanation().filter(|_| rival.is_faulty()) {
+            Some(why) => {
+                format!("{advice}, for {expected}. Even the next best, {}, falls short. {why}", rival.title())
+            }
+            None => format!("{advice}, for {expected}. {} is nearly as good.", rival.title()),
+        },
+    }
+}
+
 /// What to say of a [`Report`](crate::Report) that has a move and no score.
 pub const NO_RESULT: &str = "No result: the search was stopped before it had a score.";
+
+impl Progress {
+    /// The words for news that a person must hear.
+    pub fn notice(&self) -> Option<String> {
+        match self {
+            Self::SaveFailed(cause) => Some(format!(
+                "cannot save the session: {cause}; the analysis goes on, and the save is tried again every second"
+            )),
+            Self::SavedAgain => Some("the session has been saved, and nothing is lost".to_owned()),
+            _ => None,
+        }
+    }
+}
 
 impl Status {
     /// How the game stands and why, with the evidence for a win by forfeit.

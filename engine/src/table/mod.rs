@@ -6,6 +6,7 @@
 mod entry;
 pub(crate) mod key;
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
@@ -57,13 +58,35 @@ fn check(key: u64, packed: Packed) -> u64 {
 pub(crate) struct TranspositionTable {
     clusters: LargeBox<[Cluster]>,
     age: AtomicU8,
+    /// Counts the searches, and a clearing as a whole round of ages.
+    epoch: AtomicU64,
+}
+
+/// The entries of the latest search, for another thread to read while later searches go on.
+pub(crate) struct Snapshot {
+    table: Arc<TranspositionTable>,
+    age: u8,
+    epoch: u64,
+}
+
+impl Snapshot {
+    /// Whether its entries can still be told from those of later searches.
+    pub(crate) fn is_readable(&self) -> bool {
+        self.table.epoch() - self.epoch < u64::from(AGES / 2)
+    }
+
+    /// The entry for a position as a root, and whether that search wrote it.
+    pub(crate) fn probe(&self, key: u64, plies_left: u32) -> Option<(Entry, bool)> {
+        let (_, packed) = self.table.cluster(key).find(key)?;
+        Some((packed.unpack(0, plies_left), packed.staleness(self.age) == 0 && self.is_readable()))
+    }
 }
 
 impl TranspositionTable {
     /// `None` if the machine cannot give that much memory.
     pub(crate) fn with_megabytes(megabytes: usize) -> Option<Self> {
         let clusters = LargeBox::zeroed_slice(megabytes.checked_mul(1 << 20)? / size_of::<Cluster>())?;
-        Some(Self { clusters, age: AtomicU8::new(0) })
+        Some(Self { clusters, age: AtomicU8::new(0), epoch: AtomicU64::new(0) })
     }
 
     pub(crate) fn megabytes(&self) -> usize {
@@ -71,13 +94,24 @@ impl TranspositionTable {
     }
 
     pub(crate) fn clear(&self) {
+        self.epoch.fetch_add(AGES.into(), Relaxed);
         let words = self.clusters.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.checks]));
         words.for_each(|word| word.store(0, Relaxed));
         self.age.store(0, Relaxed);
     }
 
     pub(crate) fn begin_search(&self) {
+        self.epoch.fetch_add(1, Relaxed);
         self.age.store((self.age() + 1) % AGES, Relaxed);
+    }
+
+    /// Changes with each search and each clearing.
+    pub(crate) fn epoch(&self) -> u64 {
+        self.epoch.load(Relaxed)
+    }
+
+    pub(crate) fn snapshot(self: &Arc<Self>) -> Snapshot {
+        Snapshot { table: self.clone(), age: self.age(), epoch: self.epoch() }
     }
 
     #[inline(always)]

@@ -82,6 +82,8 @@ pub enum TablebaseError {
 #[derive(Clone)]
 pub struct Tablebases {
     prober: Option<Arc<Prober>>,
+    /// The CRC-32 of the names of the tables, in their order.
+    names: u32,
     /// The most pieces for which to probe.
     pub piece_limit: u32,
     /// The least depth at which to probe with that many.
@@ -92,7 +94,7 @@ pub struct Tablebases {
 
 impl Default for Tablebases {
     fn default() -> Self {
-        Self { prober: None, piece_limit: 7, probe_depth: 1, obeys_fifty_move_rule: true }
+        Self { prober: None, names: 0, piece_limit: 7, probe_depth: 1, obeys_fifty_move_rule: true }
     }
 }
 
@@ -101,7 +103,7 @@ impl Tablebases {
     /// could not be used.
     pub fn open(&mut self, folders: &str) -> (usize, Vec<TablebaseError>) {
         let mut prober = Prober::default();
-        let mut count = 0;
+        let mut names = Vec::new();
         let mut problems = Vec::new();
         for folder in split_folders(folders) {
             let entries = match folder.read_dir() {
@@ -115,13 +117,26 @@ impl Tablebases {
                 |path: &PathBuf| path.extension().is_some_and(|end| end == "rtbw" || end == "rtbz");
             for path in entries.flatten().map(|entry| entry.path()).filter(is_table) {
                 match prober.add(&path) {
-                    Ok(()) => count += 1,
+                    Ok(()) => names.extend(path.file_name().map(|name| name.to_string_lossy().into_owned())),
                     Err(error) => problems.push(TablebaseError::TranspositionTable(path, error)),
                 }
             }
         }
+        let count = names.len();
+        names.sort();
+        names.dedup();
+        self.names = crc32fast::hash(names.concat().as_bytes());
         self.prober = (count > 0).then(|| Arc::new(prober));
         (count, problems)
+    }
+
+    /// Stands for the tables and these settings. It is 0 if none is in use.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        if !self.is_open() || self.piece_limit == 0 {
+            return 0;
+        }
+        let settings = (self.names, self.piece_limit, self.probe_depth, self.obeys_fifty_move_rule);
+        crc32fast::hash(format!("{settings:?}").as_bytes()).max(1)
     }
 
     /// Whether there are any tables.

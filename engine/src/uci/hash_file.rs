@@ -13,8 +13,9 @@ pub(super) struct HashFile {
 }
 
 impl HashFile {
-    pub(super) fn set_path(&mut self, path: Option<PathBuf>) {
+    pub(super) fn set_path(&mut self, path: Option<PathBuf>, out: &Output) {
         if path != self.path {
+            self.write().unwrap_or_else(|error| out.error(error));
             self.path = path;
             self.session = None;
         }
@@ -24,14 +25,14 @@ impl HashFile {
         if let Some(path) = self.path.as_ref().filter(|path| !path.exists()) {
             return Err(format!("cannot load {}: there is no such file", path.display()));
         }
-        out.note(format!("loaded {} analysed positions", self.open(engine)?.studies().len()));
+        out.note(format!("loaded {} analysed positions", self.open(engine)?.positions()));
         Ok(())
     }
 
     pub(super) fn save(&mut self, engine: &mut Engine, out: &Output) -> Result<(), String> {
         self.open(engine)?.keep_last_search(engine);
         self.write()?;
-        out.note(format!("saved {} analysed positions", self.open(engine)?.studies().len()));
+        out.note(format!("saved {} analysed positions", self.open(engine)?.positions()));
         Ok(())
     }
 
@@ -42,9 +43,12 @@ impl HashFile {
         game: &Game,
         request: Request,
     ) -> Report {
-        let report = engine.search(game, request.session(self.session.as_mut()));
-        self.write().unwrap_or_else(|error| out.error(error));
-        report
+        if let Some(study) =
+            self.session.as_ref().and_then(|session| session.under_other_conditions(engine, game))
+        {
+            out.note(study.describe());
+        }
+        engine.search(game, request.session(self.session.as_mut()))
     }
 
     fn open(&mut self, engine: &Engine) -> Result<&mut Session, String> {

@@ -83,7 +83,8 @@ impl Inbox {
         self.take(line, line.len() > MAX_LINE_BYTES)
     }
 
-    /// Takes lines until `quit` or their end, and then waits until a [running](Runner::run) engine owes no answer.
+    /// Takes lines until `quit` or their end, and then waits until a [running](Runner::run) engine owes no answer, and has
+    /// saved its session.
     pub fn read_from(self, input: impl BufRead) {
         let has_quit =
             !Lines::new(input).map_while(Result::ok).all(|line| self.take(&line.text, line.is_too_long));
@@ -91,6 +92,9 @@ impl Inbox {
         drop(self);
         let patience = if has_quit { QUIT_GRACE } else { Duration::MAX };
         drop(shared.changed.wait_timeout_while(shared.lock(), patience, |scheduler| !scheduler.is_done()));
+        drop(
+            shared.changed.wait_while(shared.lock(), |scheduler| scheduler.is_done() && scheduler.has_runner),
+        );
     }
 
     fn take(&self, line: &str, is_too_long: bool) -> bool {
@@ -125,11 +129,14 @@ pub struct Runner {
 impl Runner {
     /// Carries out commands as they come, until the input has ended and nothing is owed.
     pub fn run(mut self) {
+        self.shared.lock().has_runner = true;
         while !self.shared.lock().is_done() {
             self.run_waiting();
             let is_idle = |scheduler: &mut Scheduler| !scheduler.has_order() && !scheduler.is_done();
             drop(self.shared.changed.wait_while(self.shared.lock(), is_idle));
         }
+        self.state.close();
+        self.shared.change(|scheduler| scheduler.has_runner = false);
     }
 
     /// Carries out the commands whose turn has come, and returns. For a host with only one thread.

@@ -114,8 +114,8 @@ fn clear_hash(_: &mut Settings, engine: &mut Engine, _: &Output) -> Outcome {
     Ok(())
 }
 
-fn set_hash_file(settings: &mut Settings, _: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {
-    settings.hash_file.set_path(file.map(Into::into));
+fn set_hash_file(settings: &mut Settings, _: &mut Engine, out: &Output, file: Option<&str>) -> Outcome {
+    settings.hash_file.set_path(file.map(Into::into), out);
     Ok(())
 }
 

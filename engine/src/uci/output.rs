@@ -131,7 +131,8 @@ impl Printer {
                     mv.to_uci(self.variant)
                 ));
             }
-            _ => {}
+            Progress::SaveFailed(_) => progress.notice().into_iter().for_each(|notice| out.error(notice)),
+            _ => progress.notice().into_iter().for_each(|notice| out.note(notice)),
         }
     }
 }

@@ -39,6 +39,8 @@ pub(super) struct Scheduler {
     /// The result of the running search, held back until `stop` or `ponderhit`.
     held: Option<Answer>,
     is_closed: bool,
+    /// Whether a thread is at work on the commands, or on tidying up after them.
+    pub has_runner: bool,
 }
 
 impl Scheduler {
@@ -50,6 +52,7 @@ impl Scheduler {
             handed_over: None,
             held: None,
             is_closed: false,
+            has_runner: false,
         }
     }
 

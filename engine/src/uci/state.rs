@@ -67,6 +67,10 @@ impl State {
         None
     }
 
+    pub(super) fn close(&mut self) {
+        self.settings.hash_file.set_path(None, &self.out);
+    }
+
     fn obey(&mut self, command: Command, signals: &Signals) -> Result<(), Box<dyn std::error::Error>> {
         let out = &self.out;
         match command {

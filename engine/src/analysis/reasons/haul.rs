@@ -5,7 +5,7 @@ use tabiya_rules::Color;
 use crate::analysis::course::Course;
 
 /// What is won must still be there at every rest within so many plies.
-const PLIES_TO_LAST: usize = 8;
+const PLIES_TO_LAST: usize = 10;
 /// The longest lines that are believed: for one pawn, and for more.
 const LONGEST_FOR_A_PAWN: usize = 7;
 const LONGEST: usize = 12;

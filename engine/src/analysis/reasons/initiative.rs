@@ -1,4 +1,5 @@
-//! What the first move of a line does at once: a pawn break, a piece that comes in, a chase or a trade.
+//! What the first move of a line does at once: a pawn break, a piece that comes in, a chase, a trade, or in an
+//! ending a step forward.
 
 use tabiya_rules::{Bitboard, File, Move, Position, Rank, Role, Square, attacks};
 
@@ -13,12 +14,21 @@ use crate::analysis::glance::{is_in_danger, officers, reach, role_at, worth};
 const BREAK_WEIGHT: i32 = 80;
 const ENTRY_WEIGHT: i32 = 78;
 const LOST_TIME_WEIGHT: i32 = 85;
+const MAJORITY_WEIGHT: i32 = 79;
+const KING_MARCH_WEIGHT: i32 = 100;
 const TRADE_WEIGHT: i32 = 76;
 
 pub(super) fn find(comparison: &Comparison) -> impl Iterator<Item = Finding> {
-    [lost_time(comparison), pawn_break(comparison), entry(comparison), trade(comparison)]
-        .into_iter()
-        .flatten()
+    [
+        lost_time(comparison),
+        pawn_break(comparison),
+        entry(comparison),
+        trade(comparison),
+        majority(comparison),
+        king_march(comparison),
+    ]
+    .into_iter()
+    .flatten()
 }
 
 /// The opponent's first move with its index and the board after it, unless it is their first in the other line too.
@@ -84,4 +94,31 @@ fn trade(comparison: &Comparison) -> Option<Finding> {
     let is_better = scope(start, mv.from(), comparison.victim) > scope(start, mv.to(), !comparison.victim);
     (is_even && is_better && !other.is_capture(0))
         .then(|| comparison.finding(Fact::BadTrade, 2, [mv.from(), mv.to()], TRADE_WEIGHT))
+}
+
+/// In an ending, a pawn advances on the wing where its side has more of them.
+fn majority(comparison: &Comparison) -> Option<Finding> {
+    let (ply, mv, after) = first_move(comparison)?;
+    let is_on_wing = |square: &Square| (square.file() <= File::D) == (mv.to().file() <= File::D);
+    let pawns = |color| after.pieces(color, Role::Pawn).into_iter().filter(is_on_wing);
+    let is_push = role_at(after, mv.to()) == Some(Role::Pawn) && mv.from().file() == mv.to().file();
+    let opposing = pawns(comparison.victim).count();
+    (is_push && is_ending(after) && pawns(!comparison.victim).count() > opposing.max(1)).then(|| {
+        comparison.finding(Fact::Majority { opposing }, ply + 1, pawns(!comparison.victim), MAJORITY_WEIGHT)
+    })
+}
+
+/// In an ending, the king sets out, and gets further up the board than it ever does in the other line.
+fn king_march(comparison: &Comparison) -> Option<Finding> {
+    let Comparison { shown, other, victim, .. } = *comparison;
+    let (ply, mv, after) = first_move(comparison)?;
+    let rank = |position: &Position| position.king(!victim).relative_to(!victim).rank();
+    let anyway = other.positions.iter().map(rank).max()?;
+    let plies =
+        (ply + 1..=shown.plies()).find(|&plies| rank(&shown.positions[plies]) > anyway.max(Rank::Third))?;
+    let is_free_step =
+        mv.to() == after.king(!victim) && !shown.positions[ply].in_check() && !shown.is_capture(ply);
+    (is_free_step && is_ending(shown.start())).then(|| {
+        comparison.finding(Fact::KingMarch, plies, [shown.positions[plies].king(!victim)], KING_MARCH_WEIGHT)
+    })
 }

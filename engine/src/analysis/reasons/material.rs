@@ -68,7 +68,7 @@ fn weigh(comparison: &Comparison, haul: Haul) -> Option<i32> {
     // Beside a mate, only a piece is worth a word.
     let is_notable = share >= if is_other_a_mate { 3 } else { 1 } && 3 * share >= swing;
     let weight = if ending::is_ending(comparison.start()) { WEIGHT_IN_ENDINGS } else { WEIGHT };
-    (is_notable && is_borne_out).then_some(share * weight)
+    (is_notable && is_borne_out).then_some(swing.min(share + 1) * weight)
 }
 
 enum Check {

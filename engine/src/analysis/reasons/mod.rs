@@ -26,7 +26,7 @@ pub use reason::{Fact, Means, Reason, ReasonKind};
 /// How much of a line is read for all but mates, draws and material. Further on, a search's line is a guess.
 pub(super) const LINE_PLIES: usize = 8;
 /// The reasons together must weigh this percentage of the cost.
-const LEAST_ACCOUNTED: i32 = 40;
+const LEAST_ACCOUNTED: i32 = 33;
 /// Reasons that weigh this percentage of it need no other.
 const FULLY_ACCOUNTED: i32 = 75;
 

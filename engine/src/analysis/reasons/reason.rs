@@ -97,6 +97,14 @@ pub enum Fact {
     KeySquare,
     /// In an ending, the king on the square gets at the victim's pawns.
     KingInvasion,
+    /// In an ending, the king gets to the square, further up the board than in the other line.
+    KingMarch,
+    /// In an ending, one of the pawns on the squares has advanced, on a wing where the victim has fewer.
+    #[non_exhaustive]
+    Majority {
+        /// The victim's pawns on that half of the board.
+        opposing: usize,
+    },
     /// The victim's pawns on the squares are doubled.
     DoubledPawns,
     /// The victim's pawns on the squares are isolated.
@@ -163,10 +171,10 @@ impl Reason {
             Material { .. } => ReasonKind::Material,
             Draw { .. } | UnclaimedDraw(_) => ReasonKind::DrawRule,
             OpenedKing | KingAttack => ReasonKind::KingAttack,
-            Liquidation { .. } | TableResult { .. } | Opposition | KeySquare | KingInvasion => {
+            Liquidation { .. } | TableResult { .. } | Opposition | KeySquare | KingInvasion | KingMarch => {
                 ReasonKind::Ending
             }
-            DoubledPawns | IsolatedPawn | PawnBreak => ReasonKind::PawnStructure,
+            DoubledPawns | IsolatedPawn | PawnBreak | Majority { .. } => ReasonKind::PawnStructure,
             NewPassedPawn | AdvancedPassedPawn => ReasonKind::PassedPawn,
             Outpost
             | OpenFile

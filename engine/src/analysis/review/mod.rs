@@ -11,14 +11,15 @@ mod survey;
 mod tally;
 
 use tabiya_rules::pgn::Record;
-use tabiya_rules::{Color, Game};
+use tabiya_rules::{Color, Game, Move};
 
 use super::notes;
 use super::openings::Opening;
 use super::probe::Probe;
 use super::request::Request;
 use crate::engine::Engine;
-use crate::search::{Limits, Progress};
+use crate::search::{Limits, Line, Progress, SearchOptions};
+use assessment::Assessment;
 pub use judgement::Judgement;
 pub use praise::Praise;
 pub use ruling::Ruling;
@@ -80,7 +81,36 @@ impl Review {
     }
 }
 
+/// The share of a request's limits that each check of a reason starts from, where one move is judged.
+const WHY_REASONS_EFFORT: f64 = 0.3;
+
 impl Engine {
+    /// Why not this move? Judges it as a review would, against the best line of an earlier search of the game, after a
+    /// search of its own within the request's limits. `None` if that was stopped, or the move is illegal.
+    ///
+    /// ```
+    /// use tabiya::{Engine, Game, Limits, Mark};
+    ///
+    /// let (mut engine, game) = (Engine::new()?, Game::new("3r2k1/5ppp/8/8/8/8/5PPP/4R1K1 b".parse()?));
+    /// let best = engine.search(&game, Limits::depth(6)).lines.remove(0);
+    /// let why = engine.why(&game, &best, game.position().parse_move("Rd2")?, Limits::depth(6)).unwrap();
+    /// assert_eq!((why.mark, why.allowed_mate), (Some(Mark::Blunder), Some(1)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn why<'a>(
+        &mut self,
+        game: &Game,
+        best: &Line,
+        mv: Move,
+        request: impl Into<Request<'a>>,
+    ) -> Option<Judgement> {
+        game.position().play(mv).ok()?;
+        let options = with_default_limits(request.into().options);
+        let probe = &mut Probe::new(self, &options);
+        let before = Assessment::new(probe, game, |_| Ok(Some(best.clone()))).ok()?;
+        exercise::judge(probe, game, &before, mv, (1.0, WHY_REASONS_EFFORT)).ok()
+    }
+
     /// Judges each move of a [`Game`](crate::Game), or of a [`Record`] from a PGN file. Each position is searched as
     /// `request` says, or without limits for [`Review::DEFAULT_NODES`]: three times as long where a verdict is in doubt,
     /// and a fifth as long in a variation. `None` if it was stopped, or a move of the record is illegal.
@@ -99,10 +129,8 @@ impl Engine {
     pub fn review<'a>(&mut self, game: impl Into<Record>, request: impl Into<Request<'a>>) -> Option<Review> {
         let mut record = game.into();
         notes::remove(&mut record);
-        let Request { mut options, mut listener, wants_exercises, .. } = request.into();
-        if options.limits == Limits::default() {
-            options.limits = Limits::nodes(Review::DEFAULT_NODES);
-        }
+        let Request { options, mut listener, wants_exercises, .. } = request.into();
+        let options = with_default_limits(options);
         let nodes = &record.line.nodes;
         let total = nodes.len();
         let mut survey = Survey::new(Game::new(record.start.clone()), nodes, Standing::MainLine)?;
@@ -126,5 +154,14 @@ impl Engine {
                 exercise::alternatives(probe, &survey.game_at(ply), &found[ply], judgement).ok()?;
         }
         Some(Review { record, moves, ruling, opening, moves_left_out })
+    }
+}
+
+fn with_default_limits(options: SearchOptions) -> SearchOptions {
+    let has_limits = options.limits != Limits::default();
+    if has_limits {
+        options
+    } else {
+        SearchOptions { limits: Limits::nodes(Review::DEFAULT_NODES), ..options }
     }
 }

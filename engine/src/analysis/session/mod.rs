@@ -1,51 +1,47 @@
-//! Analysis kept in a file: `studies` holds the results, `notes` the valuable part of the table, and `file` the format.
+//! Analysis kept in a file, as a tree of positions whose results only ever improve.
+//!
+//! `studies` holds the results and `notes` the valuable part of the table. `backup` works out by minimax what they say
+//! together, and `search` and `expansion` add to them. `journal` is the file, which `scribe` writes in the background.
 
-mod file;
+mod backup;
+mod contents;
+mod error;
+mod expansion;
+mod format;
+mod frontier;
+mod journal;
+mod keeper;
+mod key;
+mod knowledge;
+mod listing;
 mod notes;
+mod scribe;
+mod search;
 mod studies;
+mod study;
 
+use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
-use std::time::Duration;
 
 use tabiya_rules::Game;
+use tabiya_rules::pgn::Record;
 
 use crate::draws;
-use crate::engine::{Engine, LastSearch};
-use crate::platform::{HeldFile, Stopwatch};
+use crate::engine::{Conditions, Engine, LastSearch};
+use crate::platform::HeldFile;
 use crate::search::{Progress, Report, SearchOptions};
-use crate::table::TranspositionTable;
-use file::Contents;
-pub use studies::Study;
+use contents::Contents;
+pub use error::SessionError;
+use format::{Batch, StoredTags};
+use journal::Journal;
+use keeper::Keeper;
+use listing::Listing;
+use scribe::Scribe;
+pub use study::Study;
 
-/// A search is saved whenever it has run a quarter longer, but no more often and no less often than this.
-const LEAST_BETWEEN_SAVES: Duration = Duration::from_millis(50);
-const MOST_BETWEEN_SAVES: Duration = Duration::from_secs(30);
-
-/// Why a file cannot serve as a session. It is left as it was.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs)]
-pub enum SessionError {
-    #[error("{0}")]
-    Io(io::Error),
-    #[error("it is in use by another process")]
-    InUse,
-    #[error("it is not a Tabiya session")]
-    NotASession,
-    #[error("its format version is {0}, and this Tabiya reads version {ours}", ours = file::VERSION)]
-    Version(u32),
-    #[error("it is damaged")]
-    Damaged,
-}
-
-impl From<io::Error> for SessionError {
-    fn from(error: io::Error) -> Self {
-        if error.kind() == io::ErrorKind::WouldBlock { Self::InUse } else { Self::Io(error) }
-    }
-}
-
-/// A file of analysis, which no other process can open while this lives.
+/// A file of analysis, to which no other process can add while this lives. Each result is saved as it comes, in the
+/// background, and dropping the session waits for that.
 ///
 /// ```
 /// use tabiya::{Engine, Game, Limits, Request};
@@ -63,104 +59,124 @@ impl From<io::Error> for SessionError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Session {
-    file: HeldFile,
-    contents: Contents,
-    is_saved: bool,
-    /// The repetitions in the history of the last search, on which the engine's table may rest.
+    keeper: Keeper,
+    /// Of the engine that was used last.
+    evaluator: u32,
+    /// What the engine's table rests on, as far as the session knows.
+    context: Option<Context>,
+}
+
+#[derive(PartialEq)]
+struct Context {
+    conditions: Conditions,
     repeats_key: u64,
+    table_epoch: u64,
+}
+
+impl Context {
+    fn new(engine: &Engine, game: &Game) -> Self {
+        Self {
+            conditions: engine.conditions(),
+            repeats_key: draws::repeats_key(game),
+            table_epoch: engine.table.epoch(),
+        }
+    }
 }
 
 impl Session {
-    /// Every result that is kept, the latest last.
-    pub fn studies(&self) -> &[Study] {
-        &self.contents.studies
+    /// Whether a file is a session, of whatever version and however sound, so that nothing else is written over it.
+    pub fn is_at(path: impl AsRef<Path>) -> bool {
+        let mut start = [0; format::MAGIC.len()];
+        let is_read = path.as_ref().is_file()
+            && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+        is_read && start == format::MAGIC
     }
 
-    /// The result from which this search would go on.
-    pub(super) fn stored(&self, game: &Game, options: &SearchOptions) -> Option<Report> {
-        studies::answer(self.studies(), game, options)
+    /// How many positions have a result.
+    pub fn positions(&self) -> usize {
+        self.keeper.studies.positions()
+    }
+
+    /// Every result that is kept, the latest last.
+    pub fn studies(&self) -> Vec<Study> {
+        Listing::new(&self.keeper.studies, self.evaluator).all()
+    }
+
+    /// The deepest result for this position that this engine does not answer with, since another network or other
+    /// tables gave it.
+    pub fn under_other_conditions(&self, engine: &Engine, game: &Game) -> Option<Study> {
+        let conditions = engine.conditions();
+        let here = self.keeper.studies.at(key::of_game(game)).iter().map(|kept| &kept.stored);
+        let others =
+            here.filter(|stored| study::conditions_of(stored) != conditions && stored.excluded.is_empty());
+        let deepest = others.max_by_key(|stored| stored.depth).filter(|stored| stored.depth > 0)?;
+        Listing::new(&self.keeper.studies, conditions.evaluator).study(game.clone(), deepest)
+    }
+
+    /// Keeps a game's tags for the export of all that begins in its position, unless another game's are kept already.
+    pub fn keep_tags(&mut self, record: &Record) {
+        let fen = record.start.to_string();
+        let games = &mut self.keeper.studies.games;
+        if !record.tags.is_empty() && games.iter().all(|known| known.fen != fen) {
+            let tags = record.tags.iter().map(|tag| (tag.name().to_owned(), tag.value())).collect();
+            games.push(StoredTags { fen, tags });
+            let games = games[games.len() - 1..].to_vec();
+            self.keeper.scribe.save(Batch { games, ..Batch::default() });
+        }
     }
 
     /// Takes in the engine's last search, if that was analysis without a session.
     pub fn keep_last_search(&mut self, engine: &mut Engine) {
-        if let Some(LastSearch { game, options, report }) = engine.last_search.take()
+        if let Some(LastSearch { game, options, conditions, report }) = engine.last_search.take()
             && options.is_analysis()
             && report.nodes > 0
         {
-            self.adapt_to(engine);
-            self.record(&engine.table, &game, &options, &report);
+            self.keeper.keep_result(&game, conditions, &search::excluded(&game, &options.only), &report);
+            self.keeper.keep_notes(&game, conditions, engine.table.snapshot(), search::last_walk(&report));
+            self.context = Some(Context { conditions, ..Context::new(engine, &game) });
         }
     }
 
-    /// Replaces the file, if there is anything new.
+    /// Waits until all is in the file.
     ///
     /// # Errors
-    /// If it cannot be written. It then holds what it held before.
+    /// If it cannot be written. It then holds what it held before, and the next save tries again.
     pub fn save(&mut self) -> Result<(), SessionError> {
-        if !self.is_saved {
-            self.contents.notes.trim();
-            self.file.replace(&self.contents.to_bytes()?)?;
-            self.is_saved = true;
-        }
-        Ok(())
+        let outcome = self.keeper.scribe.save(Batch::default()).recv().map_err(io::Error::other)?;
+        Ok(outcome?)
     }
 
-    /// Searches on from what is known, and saves on the way.
     pub(super) fn search(
         &mut self,
         engine: &mut Engine,
         game: &Game,
-        mut options: SearchOptions,
-        mut listener: impl FnMut(Progress),
+        options: SearchOptions,
+        listener: impl FnMut(Progress),
     ) -> Report {
-        self.adapt_to(engine);
-        if self.repeats_key != draws::repeats_key(game) {
-            engine.clear();
-        }
-        if let Some(stored) = self.stored(game, &options) {
-            listener(Progress::Iteration(stored.clone()));
-            options.resumed = stored;
-        }
-        self.contents.notes.plant(&engine.table, game);
-
-        let table = engine.table.clone();
-        let started = Stopwatch::start();
-        let mut latest = options.resumed.clone();
-        let mut next_save = LEAST_BETWEEN_SAVES;
-        let mut follow = |progress: Progress| {
-            if let Progress::Iteration(report) = &progress {
-                latest = report.clone();
-            }
-            listener(progress);
-            if started.elapsed() >= next_save {
-                self.record(&table, game, &options, &latest);
-                self.save().unwrap_or_else(|error| log::warn!("cannot save the session: {error}"));
-                let pause = (started.elapsed() / 4).clamp(LEAST_BETWEEN_SAVES, MOST_BETWEEN_SAVES);
-                next_save = started.elapsed() + pause;
-            }
-        };
-        let report = engine.run(game, options.clone(), Some(&mut follow));
-        self.keep_last_search(engine);
+        self.prepare(engine, game);
+        let report = search::run(&mut self.keeper, engine, game, options, listener);
+        self.context = Some(Context::new(engine, game));
         report
     }
 
-    /// Scores from another network, or another Tabiya, are on another scale. Their moves are still worth trying first.
-    fn adapt_to(&mut self, engine: &Engine) {
-        let evaluator = engine.network.checksum() ^ crc32fast::hash(env!("CARGO_PKG_VERSION").as_bytes());
-        if std::mem::replace(&mut self.contents.evaluator, evaluator) != evaluator {
-            self.contents.notes.forget_scores();
-            self.contents.studies.iter_mut().for_each(Study::forget_scores);
-        }
+    pub(super) fn grow(
+        &mut self,
+        engines: &mut [Engine],
+        game: &Game,
+        options: &SearchOptions,
+        listener: impl FnMut(Progress),
+    ) -> Report {
+        engines.iter_mut().for_each(|engine| self.prepare(engine, game));
+        self.context = None;
+        expansion::run(&mut self.keeper, engines, game, options, listener)
     }
 
-    fn record(&mut self, table: &TranspositionTable, game: &Game, options: &SearchOptions, report: &Report) {
-        let Contents { studies, notes, .. } = &mut self.contents;
-        notes.harvest(table, game);
-        for way in studies::add(studies, game, options, report) {
-            notes.reopen(&way);
+    /// Empties a table that may hold scores from another history, or from other conditions.
+    fn prepare(&mut self, engine: &mut Engine, game: &Game) {
+        self.evaluator = engine.conditions().evaluator;
+        if self.context != Some(Context::new(engine, game)) {
+            engine.clear();
         }
-        self.is_saved = false;
-        self.repeats_key = draws::repeats_key(game);
     }
 }
 
@@ -170,11 +186,22 @@ impl Engine {
     /// # Errors
     /// If it is in use, damaged, of another kind, or cannot be written.
     pub fn open_session(&self, path: impl AsRef<Path>) -> Result<Session, SessionError> {
-        let mut file = HeldFile::open(path.as_ref())?;
-        let contents = Contents::read(file.file.by_ref())?;
-        let mut session = Session { file, is_saved: !contents.studies.is_empty(), contents, repeats_key: 0 };
-        session.adapt_to(self);
-        session.save()?;
-        Ok(session)
+        let file = HeldFile::open(path.as_ref())?;
+        let contents = Contents::read(&file.file)?;
+        let scribe = Scribe::new(Journal::new(file, &contents)?)?;
+        let keeper = Keeper::new(contents.studies, contents.notes, scribe);
+        Ok(Session { keeper, evaluator: self.conditions().evaluator, context: None })
+    }
+
+    /// The [studies](Session::studies) in a session's file, which is not changed and may be in use.
+    ///
+    /// # Errors
+    /// If it is damaged, of another kind, or cannot be read.
+    pub fn read_session(&self, path: impl AsRef<Path>) -> Result<Vec<Study>, SessionError> {
+        let read = || Contents::read(File::open(&path)?);
+        // A header that is read just as it is written may be half old and half new.
+        let contents = read()
+            .or_else(|error| if matches!(error, SessionError::Damaged) { read() } else { Err(error) })?;
+        Ok(Listing::new(&contents.studies, self.conditions().evaluator).all())
     }
 }

@@ -2,49 +2,75 @@
 //!
 //! The table keeps only part of each key, so its entries are found again by walking the tree from the root.
 
-use std::collections::{BinaryHeap, HashMap, HashSet};
+use std::collections::BinaryHeap;
 
-use tabiya_rules::{Game, Position};
+use nohash_hasher::{IntMap, IntSet};
+use tabiya_rules::{Game, Move, Position};
 
-use super::studies::Step;
-use crate::draws;
-use crate::table::{Entry, TranspositionTable, key};
+use super::format::{Note, StoredNotes};
+use super::key;
+use super::study::load_score;
+use crate::draws::{self, MOST_PLIES_LEFT};
+use crate::engine::Conditions;
+use crate::score::Bound;
+use crate::table::{self, Entry, Snapshot, TranspositionTable};
 
 /// A shallower entry is found again about as fast as it is read.
-const LEAST_DEPTH: i32 = 2;
+const LEAST_DEPTH: u8 = 2;
 /// A walk takes the deepest so many entries, in about half a second.
-const LONGEST_WALK: usize = 250_000;
-/// Bounds the notes to 28 MB of the file.
-const MOST_NOTES: usize = 2_000_000;
-/// No search gets from a lower halfmove clock to the fifty-move rule, except along a mate, which is checked on its own.
-const FIRST_CLOCK_THAT_COUNTS: u32 = 16;
+pub(super) const LONGEST_WALK: usize = 250_000;
+/// Past so many notes, which take 56 MB of the file, the shallowest are dropped.
+const MOST_NOTES: usize = 4_000_000;
+const NOTE_BYTES: u64 = 14;
+const BOUNDS: [Option<Bound>; 4] = [None, Some(Bound::Lower), Some(Bound::Upper), Some(Bound::Exact)];
+const BOUND_FLAGS: u8 = 3;
+const PV_FLAG: u8 = 4;
 
 #[derive(Default)]
-pub(super) struct Notes(pub HashMap<u64, Entry>);
+pub(super) struct Notes(IntMap<u64, (Conditions, Note)>);
 
-/// A position's key, with all of its history that a score can depend on.
-fn full_key(position: &Position, repeats_key: u64) -> u64 {
-    let clock =
-        Some(position.halfmove_clock()).filter(|&clock| clock >= FIRST_CLOCK_THAT_COUNTS).unwrap_or(0);
-    position.key() ^ u64::from(clock).wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ repeats_key
+impl Note {
+    fn new(entry: &Entry) -> Self {
+        let (score, bound) = entry.result.map_or((0, 0), |(score, bound)| (score.to_stored(0), bound as u8));
+        let flags = bound | if entry.was_pv { PV_FLAG } else { 0 };
+        Self { best_move: entry.best_move.map_or(0, Move::to_bits), score, depth: entry.depth as u8, flags }
+    }
+
+    /// Under other conditions the score is on another scale, and the move is still worth trying first.
+    fn to_entry(self, is_comparable: bool) -> Entry {
+        let bound = BOUNDS[usize::from(self.flags & BOUND_FLAGS)].filter(|_| is_comparable);
+        let result = load_score(self.score, MOST_PLIES_LEFT).zip(bound);
+        Entry {
+            best_move: Move::from_bits(self.best_move),
+            result,
+            raw_eval: None,
+            depth: if result.is_some() { self.depth.into() } else { -1 },
+            was_pv: self.flags & PV_FLAG != 0,
+        }
+    }
+
+    fn has_score(self) -> bool {
+        self.flags & BOUND_FLAGS != 0
+    }
 }
 
-/// Visits the root, and the children of each position for which `visit` gives a depth, the deepest first.
-fn walk(game: &Game, mut visit: impl FnMut(&Position, u64) -> Option<i32>) {
-    let root = (game.position().clone(), draws::repeats_key(game));
-    let mut seen = HashSet::from([full_key(&root.0, root.1)]);
-    visit(&root.0, full_key(&root.0, root.1));
-    let mut found = vec![root];
+/// Visits the root, and the children of each position for which `visit` gives a depth, the deepest first, while
+/// `goes_on` says so of the number of positions that have been opened.
+fn walk(game: &Game, goes_on: impl Fn(usize) -> bool, mut visit: impl FnMut(&Position, u64) -> Option<u8>) {
+    let mut seen = IntSet::from_iter([key::of_game(game)]);
+    visit(game.position(), key::of_game(game));
+    let mut found = vec![(game.position().clone(), draws::repeats_key(game))];
     let mut open = BinaryHeap::from([(0, 0)]);
-    while let Some((_, index)) = open.pop()
-        && found.len() < LONGEST_WALK
+    while found.len() < LONGEST_WALK
+        && goes_on(found.len() - open.len())
+        && let Some((_, index)) = open.pop()
     {
         let (parent, repeats_key) = found[index].clone();
         for mv in parent.legal_moves() {
             let child = parent.play_unchecked(mv);
             // Nothing from before a capture or a pawn move can come up again.
             let repeats_key = if child.halfmove_clock() == 0 { 0 } else { repeats_key };
-            let key = full_key(&child, repeats_key);
+            let key = key::of(&child, repeats_key);
             if let Some(depth) = visit(&child, key)
                 && seen.insert(key)
             {
@@ -55,57 +81,87 @@ fn walk(game: &Game, mut visit: impl FnMut(&Position, u64) -> Option<i32>) {
     }
 }
 
+/// What one search has written into the table. Other entries may rest on another history.
+pub(super) fn harvest(snapshot: &Snapshot, game: &Game, most_opened: usize) -> Vec<(u64, Note)> {
+    let mut notes = Vec::new();
+    let goes_on = |opened| opened < most_opened && snapshot.is_readable();
+    walk(game, goes_on, |position, key| {
+        let (entry, is_own) = snapshot.probe(table::key::of(position), draws::plies_left(position))?;
+        let note = (entry.depth >= LEAST_DEPTH.into()).then(|| Note::new(&entry))?;
+        if is_own && entry.best_move.is_none_or(|mv| position.is_legal(mv)) {
+            notes.push((key, note));
+        }
+        Some(note.depth)
+    });
+    notes
+}
+
+/// Notes that make the next search from above try the way to this position first.
+pub(super) fn signposts(game: &Game) -> Vec<(u64, Note)> {
+    // The depth only keeps their place in a walk.
+    let note = |mv: Move| Note { best_move: mv.to_bits(), score: 0, depth: i8::MAX as u8, flags: PV_FLAG };
+    key::on_the_way(game).map(|(key, mv)| (key, note(mv))).collect()
+}
+
 impl Notes {
-    /// Takes in what the current search has written. Older entries may rest on another history.
-    pub(super) fn harvest(&mut self, table: &TranspositionTable, game: &Game) {
-        walk(game, |position, full_key| {
-            let (entry, is_current) = table.probe(key::of(position), 0, draws::plies_left(position))?;
-            if entry.depth < LEAST_DEPTH {
-                return self.0.get(&full_key).map(|note| note.depth);
+    /// Takes those that are news, and returns them for the file.
+    pub(super) fn add(&mut self, conditions: Conditions, mut notes: Vec<(u64, Note)>) -> StoredNotes {
+        notes.retain(|&(key, note)| {
+            let stands = |&(of, known): &(Conditions, Note)| {
+                let is_deeper = known.has_score() && note.has_score() && known.depth > note.depth;
+                of == conditions && (is_deeper || known == note)
+            };
+            let is_news = !self.0.get(&key).is_some_and(stands);
+            if is_news {
+                self.0.insert(key, (conditions, note));
             }
-            let is_better = |known: &Entry| known.result.is_some() && known.depth > entry.depth;
-            if is_current
-                && entry.best_move.is_none_or(|mv| position.is_legal(mv))
-                && !self.0.get(&full_key).is_some_and(is_better)
-            {
-                self.0.insert(full_key, Entry { raw_eval: None, ..entry });
-            }
-            Some(entry.depth)
+            is_news
         });
+        self.trim();
+        StoredNotes { evaluator: conditions.evaluator, tables: conditions.tables, notes }
     }
 
-    pub(super) fn plant(&self, table: &TranspositionTable, game: &Game) {
-        walk(game, |position, full_key| {
-            let note = self.0.get(&full_key)?;
-            table.plant(
-                key::of(position),
-                &if note.result.is_some() { *note } else { Entry { depth: -1, ..*note } },
-            );
+    pub(super) fn take_in(&mut self, groups: &[StoredNotes]) {
+        self.0.reserve(groups.iter().map(|group| group.notes.len()).sum::<usize>().min(MOST_NOTES));
+        for &StoredNotes { evaluator, tables, ref notes } in groups {
+            self.0.extend(notes.iter().map(|&(key, note)| (key, (Conditions { evaluator, tables }, note))));
+        }
+        self.trim();
+    }
+
+    pub(super) fn to_stored(&self) -> Vec<StoredNotes> {
+        let mut groups = std::collections::HashMap::<Conditions, Vec<_>>::new();
+        self.0
+            .iter()
+            .for_each(|(&key, &(conditions, note))| groups.entry(conditions).or_default().push((key, note)));
+        let group = |(Conditions { evaluator, tables }, notes)| StoredNotes { evaluator, tables, notes };
+        groups.into_iter().map(group).collect()
+    }
+
+    pub(super) fn bytes(&self) -> u64 {
+        self.0.len() as u64 * NOTE_BYTES
+    }
+
+    pub(super) fn plant(
+        &self,
+        table: &TranspositionTable,
+        game: &Game,
+        conditions: Conditions,
+        goes_on: impl Fn(usize) -> bool,
+    ) {
+        walk(game, goes_on, |position, key| {
+            let &(of, note) = self.0.get(&key)?;
+            table.plant(table::key::of(position), &note.to_entry(of == conditions));
             Some(note.depth)
         });
     }
 
-    /// Makes the next search try this step first, instead of trusting a result from before it was studied.
-    pub(super) fn reopen(&mut self, (game, mv): &Step) {
-        let key = full_key(game.position(), draws::repeats_key(game));
-        // The depth only keeps its place in a walk.
-        self.0.insert(
-            key,
-            Entry { best_move: Some(*mv), result: None, raw_eval: None, depth: i8::MAX.into(), was_pv: true },
-        );
-    }
-
-    pub(super) fn forget_scores(&mut self) {
-        self.0.values_mut().for_each(|note| note.result = None);
-    }
-
-    /// Drops the shallowest notes, if there are too many.
-    pub(super) fn trim(&mut self) {
-        for least_depth in LEAST_DEPTH + 1.. {
+    fn trim(&mut self) {
+        for least_depth in LEAST_DEPTH + 1..=u8::MAX {
             if self.0.len() <= MOST_NOTES {
                 break;
             }
-            self.0.retain(|_, note| note.depth >= least_depth);
+            self.0.retain(|_, (_, note)| note.depth >= least_depth);
         }
     }
 }

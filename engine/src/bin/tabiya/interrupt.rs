@@ -17,8 +17,17 @@ pub(super) static INTERRUPT: Lazy<Signals> = Lazy::new(|| IS_INTERRUPTED.clone()
 
 /// From now on the first Ctrl-C stops the searches, and a second ends the process.
 pub(super) fn catch() {
+    survive_file_limit();
     if let Err(error) = register() {
         log::warn!("a signal will end the process at once: {error}");
+    }
+}
+
+/// Has a write past `ulimit -f` fail like one to a full disk, where it would end the process.
+pub(super) fn survive_file_limit() {
+    #[cfg(unix)]
+    if let Err(error) = flag::register(signal_hook::consts::SIGXFSZ, Arc::default()) {
+        log::warn!("a file that grows too large will end the process: {error}");
     }
 }
 

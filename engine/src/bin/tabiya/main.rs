@@ -3,6 +3,7 @@
 mod analyse;
 mod arguments;
 mod bench;
+mod explore;
 mod failure;
 mod files;
 mod interrupt;
@@ -11,6 +12,7 @@ mod pipeline;
 mod play;
 mod position;
 mod review;
+mod session;
 mod solve;
 mod status;
 mod terminal;
@@ -43,6 +45,10 @@ enum Command {
     /// Find the best lines in a position, or in each position of a file
     #[command(visible_alias = "analyze")]
     Analyse(analyse::Options),
+    /// Look through a game or a position on an analysis board in the terminal
+    Explore(explore::Options),
+    /// List or export the analysis that a session holds
+    Session(session::Options),
     /// Annotate the games of a PGN file
     Review(review::Options),
     /// Play a game in the terminal
@@ -94,6 +100,7 @@ fn explain(error: &clap::Error, arguments: &[String]) -> Result<Finish, Failure>
 }
 
 fn speak_uci(input: impl io::BufRead) -> Result<Finish, Failure> {
+    interrupt::survive_file_limit();
     let (inbox, runner) = tabiya::uci::connect(|line| {
         // Each line goes out in one write. If nobody is listening any more, the process ends quietly.
         if io::stdout().write_all(format!("{line}\n").as_bytes()).is_err() {
@@ -108,6 +115,8 @@ fn speak_uci(input: impl io::BufRead) -> Result<Finish, Failure> {
 fn run(command: Command) -> Result<Finish, Failure> {
     match command {
         Command::Analyse(options) => analyse::run(&options),
+        Command::Explore(options) => explore::run(&options),
+        Command::Session(options) => session::run(&options),
         Command::Review(options) => review::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Status(options) => status::run(&options),

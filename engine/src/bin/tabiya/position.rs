@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use tabiya::paste::{self, Pasted};
-use tabiya::rules::pgn::Warning;
+use tabiya::rules::pgn::{Record, Warning};
 use tabiya::rules::{Game, Variant};
 
 use super::arguments::up_to;
@@ -45,11 +45,11 @@ impl PositionArguments {
     }
 
     pub(super) fn game(&self) -> Result<Game, Failure> {
-        self.game_in(EncodingArgument { encoding: None })
+        Ok(self.game_and_record(EncodingArgument { encoding: None })?.0)
     }
 
     /// `--ply` counts in the PGN, so that `--moves` can branch off there. Without a PGN it counts in the moves.
-    pub(super) fn game_in(&self, encoding: EncodingArgument) -> Result<Game, Failure> {
+    pub(super) fn game_and_record(&self, encoding: EncodingArgument) -> Result<(Game, Record), Failure> {
         let text = if self.fen.is_empty() { "startpos".to_owned() } else { self.fen.join(" ") };
         let number = self.game.unwrap_or(1);
         let pasted = match self.input(encoding) {
@@ -67,7 +67,9 @@ impl PositionArguments {
         if self.ply.is_some() && !pasted.is_pgn {
             game = Pasted::from(&game).game(self.ply)?;
         }
-        Ok(game)
+        let mut record = pasted.record;
+        record.tags.retain(|_| pasted.is_pgn);
+        Ok((game, record))
     }
 }
 

@@ -13,9 +13,9 @@ use tabiya::Engine;
 use tabiya::rules::{Bitboard, Color, Piece, Position, Square, diagram};
 use tabiya::show::text::harmless;
 
-const LIGHT: Ansi256Color = Ansi256Color(180);
-const DARK: Ansi256Color = Ansi256Color(137);
-const INK: [Ansi256Color; 2] = [Ansi256Color(231), Ansi256Color(16)];
+pub(super) const LIGHT: Ansi256Color = Ansi256Color(180);
+pub(super) const DARK: Ansi256Color = Ansi256Color(137);
+pub(super) const INK: [Ansi256Color; 2] = [Ansi256Color(231), Ansi256Color(16)];
 
 /// Writes a line to stderr. If that is closed, there is nobody left to tell.
 pub(super) fn tell(message: impl Display) {

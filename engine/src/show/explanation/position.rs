@@ -29,6 +29,10 @@ fn headlines(fact: &Fact) -> [&'static str; 2] {
         Fact::DoubledPawns | Fact::IsolatedPawn => {
             ["Weakens the pawns", "Misses a chance to weaken the pawns"]
         }
+        Fact::KingMarch => ["Lets the king come forward", "Misses a chance to activate the king"],
+        Fact::Majority { .. } => {
+            ["Lets the pawn majority advance", "Misses the advance of the pawn majority"]
+        }
         Fact::PawnBreak => ["Allows a pawn break", "Misses a pawn break"],
         Fact::PieceEntry => ["Lets a piece in", "Misses a way in for a piece"],
         Fact::Cramped { .. } => ["Leaves the pieces passive", "Misses more active play"],
@@ -88,6 +92,10 @@ fn statement(scene: &Scene) -> String {
         }
         (Fact::Cramped { scope, other_scope, .. }, _) => {
             format!("{gainer}'s pieces have {other_scope} squares to {victim}'s {scope}")
+        }
+        (Fact::KingMarch, _) => format!("{gainer}'s king has reached {all}"),
+        (Fact::Majority { opposing, .. }, _) => {
+            format!("{gainer} has pawns on {all} against {victim}'s {opposing} on that wing")
         }
         (Fact::DoubledPawns, _) => format!("{victim} has doubled pawns on {all}"),
         (Fact::IsolatedPawn, _) => {

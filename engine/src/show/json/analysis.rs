@@ -1,10 +1,12 @@
-//! The records of `analyse`.
+//! The records of `analyse` and `session`.
 
+use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::common::{self, Opening, Score, Standing, Variation};
+use super::review::JudgedMove;
 use crate::rules::Variant;
-use crate::{Combination, Game, Move, Report, TablebaseVerdict};
+use crate::{Combination, Game, Judgement, Move, Report, TablebaseVerdict};
 
 /// The result of a search.
 #[derive(Serialize)]
@@ -48,6 +50,11 @@ pub struct Analysis {
     #[serde(flatten)]
     search: Search,
     threat: Option<Line>,
+    earlier: Option<Study>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    why: Option<JudgedMove>,
+    #[serde(skip)]
+    variant: Variant,
 }
 
 impl Analysis {
@@ -55,7 +62,56 @@ impl Analysis {
     pub fn new(game: &Game, analysis: &crate::Analysis, variant: Variant) -> Self {
         let variant = common::variant_for(game, variant);
         let threat = analysis.threat.as_ref().map(|threat| Line::new(&threat.game, &threat.line, variant));
-        Self { search: Search::new(game, &analysis.report, variant), threat }
+        let earlier = analysis.earlier.as_ref().map(Study::new);
+        Self { search: Search::new(game, &analysis.report, variant), threat, earlier, why: None, variant }
+    }
+
+    /// With the verdict on a move that was asked about.
+    pub fn with_why(self, why: Option<&Judgement>) -> Self {
+        Self { why: why.map(|judgement| JudgedMove::new(judgement, self.variant)), ..self }
+    }
+}
+
+/// One result of a session.
+#[derive(Serialize)]
+pub struct Study {
+    fen: String,
+    start: String,
+    moves: Variation,
+    tags: IndexMap<String, String>,
+    depth: u32,
+    lines: Vec<Line>,
+    excluded: Vec<String>,
+    backed_up: Option<Line>,
+    outdated: bool,
+    evaluator: String,
+    other_evaluator: bool,
+    tables: bool,
+}
+
+impl Study {
+    /// Its scores are for the side to move, as in any analysis.
+    pub fn new(study: &crate::Study) -> Self {
+        let game = &study.game;
+        let variant = game.start().variant();
+        let line = |line: &crate::Line| match study.depth {
+            0 => Line::unscored(game, &line.moves, variant),
+            _ => Line::new(game, line, variant),
+        };
+        Self {
+            fen: game.position().to_string(),
+            start: game.start().to_string(),
+            moves: Variation::new(game.start(), game.moves(), variant),
+            tags: study.tags.iter().map(|tag| (tag.name().to_owned(), tag.value())).collect(),
+            depth: study.depth,
+            lines: study.lines.iter().map(line).collect(),
+            excluded: common::moves(&study.excluded, variant),
+            backed_up: study.backed_up.as_ref().map(line),
+            outdated: study.is_outdated,
+            evaluator: format!("{:08x}", study.conditions.evaluator),
+            other_evaluator: study.is_by_other_evaluator,
+            tables: study.conditions.tables != 0,
+        }
     }
 }
 

@@ -18,7 +18,7 @@ mod review;
 mod solution;
 mod status;
 
-pub use analysis::{Analysis, BadLine, FiledPosition, Search};
+pub use analysis::{Analysis, BadLine, FiledPosition, Search, Study};
 pub use player::Player;
 pub use review::{BadGame, Review};
 pub use solution::Solution;

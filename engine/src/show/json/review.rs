@@ -92,7 +92,7 @@ struct Ruling {
 }
 
 #[derive(Serialize)]
-struct JudgedMove {
+pub(super) struct JudgedMove {
     uci: String,
     san: String,
     score: Score,
@@ -116,7 +116,7 @@ impl JudgedMove {
         moves.iter().map(|judgement| Self::new(judgement, variant)).collect()
     }
 
-    fn new(judgement: &Judgement, variant: Variant) -> Self {
+    pub(super) fn new(judgement: &Judgement, variant: Variant) -> Self {
         let position = &judgement.position;
         let refutation =
             judgement.played.map(|mv| text::sans(&position.play_unchecked(mv), &judgement.refutation));

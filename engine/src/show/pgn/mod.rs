@@ -4,4 +4,4 @@ mod annotate;
 mod puzzles;
 mod tree;
 
-pub use tree::analysis_tree;
+pub use tree::{analysis_tree, session_tree};

@@ -56,12 +56,18 @@ fn puzzle(review: &Review, judgement: &Judgement) -> Option<Record> {
 /// Up to the move of the solver's that shows the point. A chance that is only positional has many ways to go on.
 fn solution<'a>(judgement: &'a Judgement, chance: Option<&'a Reason>) -> Option<&'a [Move]> {
     match chance {
-        Some(Reason {
-            fact: Fact::Mate { .. } | Fact::Material { .. } | Fact::Draw { .. }, line, ..
-        }) => {
-            // A line that ends on the opponent's recapture needs one move more, or else one less.
-            let longer = judgement.best_line.get(..line.len() | 1).filter(|best| best.starts_with(line));
-            longer.or(line.get(..line.len() - 1 + line.len() % 2))
+        // What the opponent takes back afterwards is no part of the task.
+        Some(Reason { fact: Fact::Material { .. }, line, .. }) => {
+            let mut position = judgement.position.clone();
+            let mut last = 0;
+            for (ply, &mv) in line.iter().enumerate() {
+                last = if ply % 2 == 0 && position.is_noisy(mv) { ply } else { last };
+                position = position.play_unchecked(mv);
+            }
+            line.get(..=last)
+        }
+        Some(Reason { fact: Fact::Mate { .. } | Fact::Draw { .. }, line, .. }) => {
+            line.get(..line.len() - 1 + line.len() % 2)
         }
         _ => judgement.best_line.get(..1),
     }

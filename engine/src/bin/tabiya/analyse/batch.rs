@@ -41,7 +41,7 @@ pub(super) fn run(input: &Input, options: &Options) -> Result<Finish, Failure> {
     let path = &input.path;
     let task = Task {
         limits: options.limits(),
-        lines: options.lines,
+        lines: options.lines.unwrap_or(1),
         variant: options.position.variant(),
         as_json: options.json,
     };

@@ -16,6 +16,8 @@ pub(super) struct Live<'a> {
     limits: Limits,
     /// A long analysis is worth following in a log. A short one prints only its result.
     prints_lines: bool,
+    /// The lines then change while the depth stays.
+    is_expanding: bool,
     depth: u32,
     view: MultiProgress,
     bar: ProgressBar,
@@ -32,19 +34,32 @@ impl<'a> Live<'a> {
         );
         let prints_lines =
             (options.infinite || options.session.is_some()) && !options.json && !io::stdout().is_terminal();
-        Self { position, limits, prints_lines, depth: 0, view, bar, rows: Vec::new() }
+        Self {
+            position,
+            limits,
+            prints_lines,
+            is_expanding: options.expand,
+            depth: 0,
+            view,
+            bar,
+            rows: Vec::new(),
+        }
     }
 
     pub(super) fn follow(&mut self, progress: Progress) {
         match progress {
-            Progress::Iteration(report) if report.depth != self.depth => {
+            Progress::Iteration(report) if report.depth != self.depth || self.is_expanding => {
                 self.depth = report.depth;
                 self.show_counts(&report);
                 self.show_lines(&report);
             }
             Progress::Tick(report) => self.show_counts(&report),
-            _ => {}
+            _ => progress.notice().into_iter().for_each(|notice| self.tell(&format!("warning: {notice}"))),
         }
+    }
+
+    fn tell(&self, message: &str) {
+        self.view.suspend(|| terminal::tell(message));
     }
 
     fn counts(&self, report: &Report) -> String {

@@ -23,30 +23,38 @@ const DEFAULT_TIME: Duration = Duration::from_secs(2);
   tabiya analyse --moves \"e4 c5 Nf3\" --lines 3 --time 5s
   tabiya analyse --moves \"d4 d5\" --except c4 --depth 18 --json
   tabiya analyse game.pgn --ply 40 --infinite --session game.tabiya --pgn lines.pgn
+  tabiya analyse --moves \"e4 e5 Nf3\" --why f6
+  tabiya analyse game.pgn --session game.tabiya --expand --jobs 2 --time 8h
   tabiya analyse --file suite.epd --jobs 2 --nodes 100000 --json")]
 pub(super) struct Options {
     #[command(flatten)]
     position: PositionArguments,
-    /// How many best lines to show
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(Request::MAX_LINES))]
-    lines: usize,
+    /// How many best lines to show [default: 1, or one for each move of --only]
+    #[arg(long, value_name = "N", value_parser = up_to::<usize>(Request::MAX_LINES))]
+    lines: Option<usize>,
     /// Consider only these first moves, such as "e4 d4"
     #[arg(long, value_name = "MOVES")]
     only: Vec<String>,
     /// Leave out these first moves
     #[arg(long, value_name = "MOVES")]
     except: Vec<String>,
+    /// Say why this move is not the best: its loss, its refutation and the reasons
+    #[arg(long, value_name = "MOVE", conflicts_with_all = ["only", "except", "infinite", "file"])]
+    why: Option<String>,
     /// Analyse each line of a FEN, EPD or CSV file, which may be compressed; - is stdin
     #[arg(long, conflicts_with_all = ["fen", "moves", "only", "except", "ply", "game", "session", "pgn", "infinite"])]
     file: Option<PathBuf>,
     #[command(flatten)]
     encoding: EncodingArgument,
-    /// Positions of the file to analyse at once
+    /// Positions of the file, or of --expand, to analyse at once
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(pipeline::MAX_JOBS))]
     jobs: usize,
     /// Keep the analysis in this file, and go on from what it holds
     #[arg(long, value_name = "FILE")]
     session: Option<PathBuf>,
+    /// Spend the limit on growing the session's tree, where the result is most in doubt
+    #[arg(long, requires = "session")]
+    expand: bool,
     /// Write the analysis, with all that the session holds, as a tree of variations
     #[arg(long, value_name = "FILE")]
     pgn: Option<PathBuf>,

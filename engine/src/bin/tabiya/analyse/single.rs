@@ -7,7 +7,7 @@ use indicatif::HumanCount;
 use tabiya::paste::move_words;
 use tabiya::rules::{Color, Game, Move, Position};
 use tabiya::show::{self, json, text};
-use tabiya::{Analysis, Chances, Opening, Report, Request, Session, Threat};
+use tabiya::{Analysis, Chances, Judgement, Opening, Request, Session, Threat};
 
 use super::{Options, live::Live};
 use crate::failure::{Failure, Finish};
@@ -17,25 +17,33 @@ use crate::{interrupt::INTERRUPT, terminal};
 const THREAT_PLIES_SHOWN: usize = 6;
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
-    let game = options.position.game_in(options.encoding)?;
+    let (game, record) = options.position.game_and_record(options.encoding)?;
     let only = root_moves(game.position(), options)?;
+    let asked = options.why.as_deref().map(|words| asked_move(&game, words)).transpose()?;
     let input = options.position.input(options.encoding).and_then(|input| input.identity());
     check_distinct(&[("--session", options.session.as_deref()), ("--pgn", options.pgn.as_deref())], input)?;
     let pgn = options.pgn.as_deref().map(OutputFile::create).transpose()?;
-    let mut engine = options.engine.build()?;
-    let open = |path| engine.open_session(path).map_err(Failure::cannot("use the session", path));
+    let jobs = if options.expand { options.jobs } else { 1 };
+    let mut engines = (0..jobs).map(|_| options.engine.build()).collect::<Result<Vec<_>, _>>()?;
+    let open = |path| crate::session::open(&engines[0], path, &record);
     let mut session = options.session.as_deref().map(open).transpose()?;
 
     let mut live = Live::new(game.position(), options);
     let request = Request::new(options.limits())
-        .lines(options.lines)
+        .lines(options.lines.unwrap_or(if options.only.is_empty() { 1 } else { only.len() }))
         .only(only)
         .signals(&INTERRUPT)
-        .session(session.as_mut())
         .on_progress(|progress| live.follow(progress));
-    let analysis = engine.analyse(&game, request);
+    let analysis = match &mut session {
+        Some(session) if options.expand => session.expand(&mut engines, &game, request).into(),
+        session => engines[0].analyse(&game, request.session(session.as_mut())),
+    };
+    let request = Request::new(options.limits()).signals(&INTERRUPT);
+    let why = asked
+        .zip(analysis.report.lines.first())
+        .and_then(|(mv, best)| engines[0].why(&game, best, mv, request));
     drop(live);
-    terminal::warn_of_tables(&mut engine);
+    engines.iter_mut().for_each(terminal::warn_of_tables);
 
     // Each destination gets the result, whichever of the others fails.
     let saved = session
@@ -43,23 +51,37 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         .zip(options.session.as_deref())
         .map_or(Ok(()), |(session, path)| session.save().map_err(Failure::cannot("save", path)));
     let written = pgn.map_or(Ok(()), |mut file| {
-        let studies = session.as_ref().map_or(&[][..], Session::studies);
-        for record in show::pgn::analysis_tree(&game, &analysis.report, studies) {
+        let studies = session.as_ref().map(Session::studies).unwrap_or_default();
+        for record in show::pgn::analysis_tree(&game, &analysis.report, &studies) {
             file.write(record.to_string())?;
         }
         file.commit()
     });
-    saved.and(written).and(show(&game, &analysis, options))
+    saved.and(written).and(show(&game, &analysis, why.as_ref(), options))
 }
 
-fn show(game: &Game, analysis: &Analysis, options: &Options) -> Result<Finish, Failure> {
+fn show(
+    game: &Game,
+    analysis: &Analysis,
+    why: Option<&Judgement>,
+    options: &Options,
+) -> Result<Finish, Failure> {
     if options.json {
-        let record = json::Analysis::new(game, analysis, options.position.variant());
+        let record = json::Analysis::new(game, analysis, options.position.variant()).with_why(why);
         writeln!(io::stdout(), "{}", terminal::json(&record))?;
     } else {
-        print(game, &analysis.report, analysis.threat.as_ref())?;
+        print(game, analysis)?;
+        why.map_or(Ok(()), |why| writeln!(io::stdout(), "\n{}", why.verdict()))?;
     }
     Ok(Finish::Complete)
+}
+
+fn asked_move(game: &Game, words: &str) -> Result<Move, Failure> {
+    if let Some(ending) = game.ending() {
+        return Err(Failure::new(format_args!("--why: the game is over, {ending}")));
+    }
+    let mv = game.position().parse_move(&move_words(words).collect::<Vec<_>>().join(" "));
+    mv.map_err(|error| Failure::new(format_args!("--why: {error}")))
 }
 
 fn root_moves(position: &Position, options: &Options) -> Result<Vec<Move>, Failure> {
@@ -77,7 +99,8 @@ fn root_moves(position: &Position, options: &Options) -> Result<Vec<Move>, Failu
     Ok(moves)
 }
 
-fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()> {
+fn print(game: &Game, analysis: &Analysis) -> io::Result<()> {
+    let Analysis { report, threat, earlier, .. } = analysis;
     let position = game.position();
     let bold = Style::new().bold();
     let mut out = anstream::stdout().lock();
@@ -107,6 +130,9 @@ fn print(game: &Game, report: &Report, threat: Option<&Threat>) -> io::Result<()
             text::numbered(passed.position(), &line.moves[..line.moves.len().min(THREAT_PLIES_SHOWN)]);
         let score = line.score.for_white(passed.position().side_to_move());
         writeln!(out, "Threat   {moves} ({score}), if {} could pass", position.side_to_move())?;
+    }
+    if let Some(study) = earlier {
+        writeln!(out, "Earlier  {}", study.describe())?;
     }
     writeln!(
         out,

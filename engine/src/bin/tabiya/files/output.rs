@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
+use tabiya::Session;
 
 use super::input::{PACKINGS, identity, regular};
 use crate::failure::Failure;
@@ -34,6 +35,7 @@ impl OutputFile {
         {
             return Err(io::Error::other("its name promises compression, and Tabiya writes plain files"));
         }
+        refuse_session(path)?;
         match fs::metadata(path) {
             Ok(existing) if !existing.is_file() => return File::create(path).map(Sink::Direct),
             // Replacing a file needs only the right to its folder, so its own protection must be asked for.
@@ -60,11 +62,18 @@ impl OutputFile {
 
     pub(crate) fn commit(self) -> Result<(), Failure> {
         let Sink::Draft(draft) = self.sink else { return Ok(()) };
-        draft
-            .into_inner()
-            .map_err(io::Error::from)
+        refuse_session(&self.path)
+            .and_then(|()| Ok(draft.into_inner()?))
             .and_then(AtomicWriteFile::commit)
             .map_err(Failure::cannot("write", &self.path))
+    }
+}
+
+fn refuse_session(path: &Path) -> io::Result<()> {
+    if Session::is_at(path) {
+        Err(io::Error::other("it is a session, whose analysis would be lost"))
+    } else {
+        Ok(())
     }
 }
 
