@@ -68,6 +68,7 @@ pub use analysis::notes;
 pub use analysis::openings::Opening;
 pub use analysis::position::{Analysis, Threat};
 pub use analysis::profile::{Lapse, Performance, Phase, Profile, Repertoire, Theme, TimeLeft};
+pub use analysis::provenance::Provenance;
 pub use analysis::reasons::{Fact, Means, Reason, ReasonKind};
 pub use analysis::request::Request;
 pub use analysis::review::{Judgement, Mark, Praise, Review, Ruling, Tally};

@@ -40,8 +40,19 @@ def main() -> None:
             f"({one / two:.2f} times)"
         )
         tiny = ("--depth", "1", "--hash", "1", "--jobs", "2")
-        for count in (10_000, 100_000):
-            print(f"{count} positions:", measure("analyse", "--file", write(positions, count), *tiny))
+        for count in (100_000, 1_000_000):
+            flags = ("--csv", "-o", Path(folder) / "output", *tiny)
+            print(
+                f"{count} positions:",
+                measure("analyse", "--file", write(positions, count), *flags),
+                flush=True,
+            )
+        for megabytes in ("16", "256"):
+            flags_for_hash = ("--depth", "1", "--hash", megabytes)
+            print(
+                f"2000 positions with {megabytes} MB:",
+                measure("analyse", "--file", write(positions, 2000), *flags_for_hash),
+            )
         for count in (1000, 10_000):
             print(
                 f"{count} games:", measure("review", write([f"{game}\n\n" for game in games], count), *tiny)

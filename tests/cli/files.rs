@@ -6,18 +6,19 @@ use std::io::{Cursor, Write};
 use crate::support::{Output, json, run};
 
 const GAME: &str = "[White \"A\"]\n\n1. e4 e5 2. Nf3 *\n\n";
+const POSITION: &str = "7k/8/6K1/8/8/8/8/R7 w - - bm Ra8;\n";
 
-struct Folder(tempfile::TempDir);
+pub(super) struct Folder(pub tempfile::TempDir);
 
 impl Folder {
-    fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
+    pub(super) fn with(name: &str, contents: impl AsRef<[u8]>) -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
         fs::write(folder.0.path().join(name), contents).unwrap();
         folder
     }
 
     /// Runs a line of shell, in which `review` is a quick review.
-    fn shell(&self, line: &str) -> Output {
+    pub(super) fn shell(&self, line: &str) -> Output {
         let script =
             format!("tabiya() {{ \"$0\" \"$@\"; }}; review() {{ tabiya review --depth 1 \"$@\"; }}; {line}");
         let mut shell = std::process::Command::new("sh");
@@ -29,34 +30,47 @@ impl Folder {
             .into()
     }
 
-    fn read(&self, name: &str) -> Vec<u8> {
+    pub(super) fn read(&self, name: &str) -> Vec<u8> {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
-    fn assert_refuses(&self, line: &str, cause: &str, kept: &str) {
+    pub(super) fn assert_refuses(&self, line: &str, cause: &str, kept: &str) {
         let (before, output) = (self.read(kept), self.shell(line));
         assert!(output.code == 2 && output.stderr.contains(cause), "{line}: {}", output.stderr);
         assert!(self.read(kept) == before, "{line}");
     }
 }
 
+fn gzipped(text: &str) -> Vec<u8> {
+    let mut gz = flate2::write::GzEncoder::new(Vec::new(), Default::default());
+    gz.write_all(text.as_bytes()).unwrap();
+    gz.finish().unwrap()
+}
+
+fn zipped(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        zip.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
+}
+
 /// `text` twice, in each format, as two members or frames.
 fn packed_twice(text: &str) -> [(&'static str, Vec<u8>); 4] {
-    let mut gz = flate2::write::GzEncoder::new(Vec::new(), Default::default());
     let mut bz2 = bzip2::write::BzEncoder::new(Vec::new(), Default::default());
-    let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
-    gz.write_all(text.as_bytes()).and(bz2.write_all(text.as_bytes())).unwrap();
-    for (name, text) in
-        [("a.pgn", text), ("README", "1. d4"), ("__MACOSX/._a.pgn", "1. c4"), ("b/c.PGN", text)]
-    {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
-        zip.write_all(text.as_bytes()).unwrap();
-    }
+    bz2.write_all(text.as_bytes()).unwrap();
+    let zip = zipped(&[
+        ("a.pgn", text.as_bytes()),
+        ("README", b"1. d4"),
+        ("__MACOSX/._a.pgn", b"1. c4"),
+        ("b/c.PGN", text.as_bytes()),
+    ]);
     // Lichess's files have a frame to skip before each real one.
     let zst =
         [&b"\x50\x2a\x4d\x18\x04\0\0\0abcd"[..], &zstd::encode_all(text.as_bytes(), 1).unwrap()].concat();
-    let (gz, bz2) = (gz.finish().unwrap().repeat(2), bz2.finish().unwrap().repeat(2));
-    [("g.gz", gz), ("g.bz2", bz2), ("g.zst", zst.repeat(2)), ("g.zip", zip.finish().unwrap().into_inner())]
+    let (gz, bz2) = (gzipped(text).repeat(2), bz2.finish().unwrap().repeat(2));
+    [("g.gz", gz), ("g.bz2", bz2), ("g.zst", zst.repeat(2)), ("g.zip", zip)]
 }
 
 #[test]
@@ -71,7 +85,12 @@ fn compressed_files_read_like_plain_ones_and_are_never_replaced() {
         cut.assert_refuses(&format!("review {name} -o out"), "cannot read", name);
         assert!(!cut.0.path().join("out").exists());
     }
-    for (name, bytes) in packed_twice("7k/8/6K1/8/8/8/8/R7 w - - bm Ra8;\n") {
+    for (name, bytes) in packed_twice(POSITION) {
+        let bytes = if name == "g.zip" {
+            zipped(&[("a.epd", POSITION.as_bytes()), ("b.EPD", POSITION.as_bytes())])
+        } else {
+            bytes
+        };
         let output = Folder::with(name, bytes).shell(&format!("tabiya analyse --depth 2 --file {name}"));
         assert!(output.stdout.ends_with("Solved 2 of 2.\n"), "{name}");
     }
@@ -182,4 +201,79 @@ fn endless_and_absurd_input_is_refused() {
     folder.assert_refuses("review /dev/zero", "longer than 1 MB", "g");
     folder.assert_refuses("tabiya analyse --file /dev/zero", "no end", "g");
     folder.assert_refuses("review g", "longer than 4 MB", "g");
+}
+
+#[test]
+fn each_member_of_an_archive_stands_alone_and_none_is_skipped_in_silence() {
+    let zip = zipped(&[("a.txt", GAME.as_bytes()), ("b.pgn.gz", &gzipped(GAME)), ("c.cbh", b"?")]);
+    let output = Folder::with("g.zip", zip).shell("review g.zip --json");
+    let files: Vec<_> = output.records().iter().map(|game| game["file"].clone()).collect();
+    assert!(
+        files == ["g.zip/a.txt", "g.zip/b.pgn.gz"] && output.stderr.contains("c.cbh"),
+        "{}",
+        output.stderr
+    );
+
+    let fen = "7k/8/6K1/8/8/8/8/R7 w - - 0 1";
+    let zip = zipped(&[
+        ("a.csv", format!("id,FEN\nx,{fen}").as_bytes()),
+        ("b.csv", format!("Stellung;id\n{fen};y").as_bytes()),
+    ]);
+    let output = Folder::with("p.zip", zip).shell("tabiya analyse --depth 1 --json --file p.zip");
+    assert_eq!(output.records().iter().map(|row| row["id"].clone()).collect::<Vec<_>>(), ["x", "y"]);
+}
+
+#[test]
+fn a_long_window_and_padding_are_read() {
+    let mut zst = zstd::Encoder::new(Vec::new(), 1).unwrap();
+    zst.window_log(28).and_then(|()| zst.write_all(GAME.as_bytes())).unwrap();
+    for bytes in [zst.finish().unwrap(), [gzipped(GAME), vec![0; 10_000]].concat()] {
+        let output = Folder::with("g", bytes).shell("review g --json");
+        assert_eq!((output.code, output.records().len()), (0, 1), "{}", output.stderr);
+    }
+}
+
+#[test]
+fn a_code_page_is_guessed_and_survives_a_review_in_place() {
+    let name = b"[White \"\xca\xe0\xf0\xef\xee\xe2\"]";
+    let folder = Folder::with("g", [&name[..], b"\n1. Nf3 d5 2. c4 *"].concat());
+    assert_eq!(folder.shell("review g -o g").code, 0);
+    assert!(folder.read("g").starts_with(name));
+    assert_eq!(folder.shell("review g --json").records()[0]["tags"]["White"], "Карпов");
+}
+
+#[test]
+fn a_stray_quote_swallows_no_row() {
+    let fen = "7k/8/6K1/8/8/8/8/R7 w - - 0 1";
+    let text = format!("id,note,FEN\n1,\"Greek gift,{fen}\n2,\"two\nlines\",{fen}\n3,\"open,{fen}");
+    let output = run(&["analyse", "--file", "-", "--depth", "1", "--csv"], text);
+    let rows: Vec<_> =
+        csv::Reader::from_reader(output.stdout.as_bytes()).records().map(Result::unwrap).collect();
+    let notes: Vec<_> = rows.iter().map(|row| &row[row.len() - 2]).collect();
+    assert_eq!((output.code, notes), (0, vec!["\"Greek gift", "two\nlines", "\"open"]));
+}
+
+#[test]
+fn no_part_of_a_position_is_dropped_in_silence() {
+    let fen = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1";
+    assert_eq!(
+        json(&["status", fen, "--moves", "[Event \"x\"] 1. e4"])["fen"],
+        "4k3/8/8/8/4P3/8/8/4K3 b - - 0 1"
+    );
+    assert!(
+        run(&["status", fen, "--moves", "[FEN \"k7/8/8/8/8/8/8/KR6 w\"] 1. Rh1"], "")
+            .stderr
+            .contains("FEN tag")
+    );
+
+    let both = "rk5r/ppp2ppp/8/8/8/8/PPP2PPP/RK5R w KQkq - 0 20";
+    assert!(json(&["status", both])["fen"].as_str().unwrap().contains(" HAha "));
+    let one = "6k1/ppp2ppp/8/8/8/8/PPP2PPP/RK5R w KQ - 0 20";
+    for output in [
+        run(&["status", one], ""),
+        run(&["analyse", "--depth", "1", "--file", "-"], one),
+        run(&["review", "-", "--depth", "1"], format!("[FEN \"{one}\"] 20. a3")),
+    ] {
+        assert!(output.stderr.contains("Chess960"), "{}", output.stderr);
+    }
 }

@@ -2,6 +2,7 @@
 
 mod analyse;
 #[cfg(unix)]
+mod batch;
 mod files;
 mod lessons;
 mod play;

@@ -53,15 +53,19 @@ fn a_missed_draw_claim_is_noticed_from_the_history() {
 }
 
 #[test]
-fn an_illegal_game_passes_through_and_the_others_are_reviewed() {
-    let bad = "[Event \"bad\"]\n\n1. e4   e5\n2. Ke3 1-0";
+fn an_unreadable_game_passes_through_and_the_others_are_reviewed() {
+    let bad = "[Event \"bad\"]\n\n1. e4   e5\n2. Kz3 1-0";
     let output = review(&format!("{SCHOLAR}\n{bad}\n\n{SCHOLAR}"), &["--jobs", "2"]);
     assert!(
         output.code == 1
             && output.stdout.contains(bad)
             && output.stdout.matches("White accuracy").count() == 2
     );
-    assert!(output.stderr.contains("game 2, line 8: White's move 2: 'Ke3' is illegal"), "{}", output.stderr);
+    assert!(
+        output.stderr.contains("game 2, line 8: White's move 2: 'Kz3' is not a move"),
+        "{}",
+        output.stderr
+    );
 }
 
 #[test]
@@ -87,14 +91,12 @@ fn a_failure_leaves_the_output_as_it_was() {
     for flag in ["--output", "--html"] {
         assert_eq!(run(&["review", name, "--depth", "1", flag, name], "").code, 2);
     }
-    assert!(
-        fs::read_to_string(&path).unwrap() == contents && fs::read_dir(folder.path()).unwrap().count() == 1
-    );
+    assert_eq!(fs::read_to_string(&path).unwrap(), contents);
 }
 
 #[test]
 #[cfg(unix)]
-fn no_signal_while_reviewing_in_place_loses_a_game_or_leaves_a_file() {
+fn no_signal_while_reviewing_in_place_touches_the_file() {
     // Under `nohup`, the engine would inherit the order to ignore a hangup. A handler is not inherited.
     signal_hook::flag::register_conditional_default(
         signal_hook::consts::SIGHUP,
@@ -135,8 +137,8 @@ fn review_in_place_until(signal: &str) {
     process.signal(signal);
     assert_eq!(process.finish().1, 130);
     let saved = fs::read_to_string(&path).unwrap();
-    assert_eq!((saved.matches("accuracy").count(), saved.matches("4. Qf3").count()), (1, 50));
-    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    assert_eq!((saved.matches("accuracy").count(), saved.matches("4. Qf3").count()), (0, 50));
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 2);
 }
 
 #[test]
@@ -160,4 +162,30 @@ fn our_notes_are_known_again_after_other_programs_have_had_them() {
 
     let stored = "{ Tabiya: White accuracy 9%. [%tabiya] } 1. e4 $4 { Tabiya: Blunder. [%tabiya 4] } ( 1. d4 { [%tabiya_line] } ) *";
     assert_eq!(review(stored), review("1. e4 *"));
+}
+
+#[test]
+fn a_game_is_reviewed_up_to_an_illegal_move_and_keeps_the_rest() {
+    let once =
+        review("1. e4 e5 (1... d5 2. Ke3 {odd} (2. d4) Nf6) 2. Nf3 Ke6 {board} 3. d4 ; last\n1-0", &[]);
+    assert!(once.code == 0 && once.stderr.matches("is illegal").count() == 2, "{}", once.stderr);
+    for text in ["2. Ke3 {odd} (2. d4) Nf6\n)", "2... Ke6 {board} 3. d4 ; last\n1-0"] {
+        assert!(once.stdout.contains(text), "{}", once.stdout);
+    }
+    assert_eq!(review(&once.stdout, &[]).stdout, once.stdout);
+}
+
+#[test]
+fn a_winners_name_is_no_cause_and_a_strangers_variant_no_error() {
+    for (termination, words) in
+        [("Timea won by resignation", "resignation"), ("DeathStar won on time", "out of time")]
+    {
+        let pgn = format!("[FEN \"7k/8/8/8/8/8/1q6/7K b\"]\n[Termination \"{termination}\"]\n\n1... Qc2 1-0");
+        assert!(review(&pgn, &[]).stdout.replace('\n', " ").contains(words), "{termination}");
+    }
+    let games = "[White \"Roe\"]\n[Variant \"Atomic\"]\n\n1. e4 *\n\n[White \"Doe\"]\n\n1. d4 *";
+    assert_eq!(
+        ["Doe", "Roe"].map(|name| review(games, &["--player", name]).stderr.contains("Atomic")),
+        [false, true]
+    );
 }

@@ -24,7 +24,12 @@ fn a_glance_hides_no_deep_work() {
     }
     let again = folder.analyse(&["--moves", "e4 c5", "--depth", "1", "--pgn", &folder.file("tree.pgn")]);
     assert_eq!((&again["lines"], &again["depth"], nodes(&again)), (&deep["lines"], &json!(13), 0));
-    assert!(fs::read_to_string(folder.file("tree.pgn")).unwrap().contains(&format!("1. e4 c5 2. {best} ")));
+    assert!(
+        fs::read_to_string(folder.file("tree.pgn"))
+            .unwrap()
+            .replace('\n', " ")
+            .contains(&format!("1. e4 c5 2. {best} "))
+    );
 }
 
 #[test]

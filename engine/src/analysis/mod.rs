@@ -9,6 +9,7 @@ pub(crate) mod openings;
 pub(crate) mod position;
 mod probe;
 pub(crate) mod profile;
+pub(crate) mod provenance;
 pub(crate) mod reasons;
 pub(crate) mod request;
 pub(crate) mod review;

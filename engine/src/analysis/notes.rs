@@ -108,6 +108,7 @@ fn added_nag(remark: &str) -> Option<u8> {
 fn is_untouched_line_of_ours(line: &Variation) -> bool {
     let Some((last, earlier)) = line.nodes.split_last() else { return false };
     line.comments.is_empty()
+        && line.unread.is_empty()
         && (last.comments == [LINE_END] || last.comments == [STORED_LINE_END])
         && earlier.iter().all(|node| node.comments.is_empty())
         && line.nodes.iter().all(|node| node.nags.is_empty() && node.variations.is_empty())

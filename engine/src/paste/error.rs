@@ -1,7 +1,7 @@
 //! What can be wrong with pasted text.
 
 use crate::Color;
-use crate::rules::pgn::FaultyGame;
+use crate::rules::pgn::{FaultyGame, Warning};
 use crate::rules::{FenError, GameError, MoveError};
 
 /// Why a text gives no game.
@@ -21,6 +21,10 @@ pub enum PasteError {
     Move { side: Color, number: u32, cause: MoveError },
     #[error("there is no ply {wanted}: the game has {last}")]
     NoSuchPly { wanted: usize, last: usize },
+    #[error(
+        "the moves have a FEN tag of their own, which is not the position that they are to be played from"
+    )]
+    OtherStart,
     #[error("a side in check cannot pass")]
     PassInCheck,
     #[error(transparent)]
@@ -36,6 +40,8 @@ pub enum PgnError {
     Io(#[from] std::io::Error),
     #[error("{0}")]
     Faulty(Box<FaultyGame>),
+    #[error("{0}")]
+    Illegal(Warning),
     #[error("there is no game {wanted}: the last is game {last}")]
     NoSuchGame { wanted: usize, last: usize },
     #[error("it holds no game")]

@@ -8,7 +8,7 @@ use url::Url;
 use crate::Position;
 
 /// People leave out what comes before it.
-const HOST: &str = "lichess.org/";
+const HOST: &str = "lichess.org";
 const VARIANTS: [&str; 10] = [
     "standard",
     "fromPosition",
@@ -32,20 +32,25 @@ pub(super) struct Link {
     pub is_chess960: bool,
 }
 
-/// `None` if the text is no Lichess link at all.
+/// `None` if the text is no Lichess link at all. A game's tags may hold one.
 pub(super) fn read_url(text: &str) -> Option<Result<Link, &'static str>> {
-    let (_, address) = text.trim().trim_matches(['"', '\'', '<', '>']).split_once(HOST)?;
+    let (_, address) = text
+        .trim()
+        .trim_matches(['"', '\'', '<', '>'])
+        .split_once(HOST)
+        .filter(|(before, address)| !before.contains('[') && address.starts_with(['/', '?']))?;
     let url = Url::parse(&format!("https://{HOST}{address}")).ok()?;
     let spaced = |text: &str| text.replace(['+', '_'], " ");
     let path = percent_decode_str(url.path()).decode_utf8_lossy();
-    let Some(path) = path.strip_prefix("/analysis").or(path.strip_prefix("/editor")) else {
+    let query: HashMap<_, _> = url.query_pairs().collect();
+    let board = path.strip_prefix("/analysis").or(path.strip_prefix("/editor"));
+    let Some(path) = board.or(query.contains_key("fen").then_some("")) else {
         return Some(Err(
             "only Lichess analysis and editor links hold a position; for a game, save its PGN and use review",
         ));
     };
 
     let path = path.trim_matches('/');
-    let query: HashMap<_, _> = url.query_pairs().collect();
     let parameter = |name: &str| query.get(name).map(AsRef::as_ref);
     let (kind, rest) = match path.split_once('/').unwrap_or((path, "")) {
         (kind, rest) if kind == "pgn" || VARIANTS.contains(&kind) => (kind, rest),
@@ -84,6 +89,7 @@ mod tests {
         for link in [
             "https://lichess.org/analysis/8/8/8/8/8/8/8/K1k5_b_-_-_0_1",
             "lichess.org/analysis/standard/8/8/8/8/8/8/8/K1k5%20b%20-%20-%200%201?color=black#0",
+            "https://lichess.org/?fen=8/8/8/8/8/8/8/K1k5_b_-_-_0_1#ai",
             "https://lichess.org/editor?fen=8%2F8%2F8%2F8%2F8%2F8%2F8%2FK1k5+b+-+-+0+1",
         ] {
             assert_eq!(read_url(link).unwrap().unwrap().fen, "8/8/8/8/8/8/8/K1k5 b - - 0 1");

@@ -17,7 +17,7 @@ mod moves;
 use std::io::Read;
 
 use crate::rules::Variant;
-use crate::rules::pgn::{Entry, Reader, Record, Warning};
+use crate::rules::pgn::{Entry, Fault, Reader, Record, Warning};
 use crate::{Game, Position};
 pub use error::{PasteError, PgnError};
 pub use moves::move_words;
@@ -76,7 +76,12 @@ pub fn read(text: &str, variant: Variant, number: usize) -> Result<Pasted, Paste
         return Ok(read_pgn(text.as_bytes(), number)?);
     }
     match read_fen(text, variant) {
-        Ok(start) => Ok(Pasted::from(&Game::new(start))),
+        Ok(start) => {
+            let mut pasted = Pasted::from(&Game::new(start));
+            let is_doubtful = variant == Variant::Standard && Position::may_be_chess960(text);
+            pasted.record.warnings.extend(is_doubtful.then(|| Warning::new(1, Fault::Castling)));
+            Ok(pasted)
+        }
         Err(as_fen) if move_words(text).any(|word| word.contains('/')) || text.trim().is_empty() => {
             Err(as_fen.into())
         }
@@ -106,13 +111,32 @@ fn read_fen(fen: &str, variant: Variant) -> Result<Position, crate::rules::FenEr
 /// # Errors
 /// If there is no such game, or it cannot be read.
 pub fn read_pgn(bytes: impl Read, number: usize) -> Result<Pasted, PgnError> {
-    let mut games = Reader::new(bytes).filter(|entry| !matches!(entry, Ok(Entry::Text(_))));
+    choose(Reader::new(bytes), number)
+}
+
+/// The game with this number, from 1, among those of a [`Reader`].
+///
+/// # Errors
+/// If there is no such game, or its main line cannot be read to its end.
+pub fn choose(
+    entries: impl Iterator<Item = std::io::Result<Entry>>,
+    number: usize,
+) -> Result<Pasted, PgnError> {
+    let mut games = entries.filter(|entry| !matches!(entry, Ok(Entry::Text(_))));
     let mut count = 0;
     while let Some(entry) = games.next().transpose()? {
         count += 1;
         match entry {
             _ if count != number => {}
-            Entry::Game(record) => {
+            Entry::Game(mut record) => {
+                let last_unread =
+                    record.warnings.iter().rposition(|warning| matches!(warning.fault, Fault::Unread { .. }));
+                if let Some(Warning { line, fault: Fault::Unread { side, number, error }, .. }) = last_unread
+                    .filter(|_| !record.line.unread.is_empty())
+                    .map(|index| record.warnings.remove(index))
+                {
+                    return Err(PgnError::Illegal(Warning::new(line, Fault::Move { side, number, error })));
+                }
                 return Ok(Pasted { record, is_pgn: true, has_more: games.next().is_some() });
             }
             Entry::Faulty(game) => return Err(PgnError::Faulty(game)),
@@ -130,14 +154,17 @@ pub fn play(game: &mut Game, list: &str) -> Result<Vec<Warning>, PasteError> {
     if !list.contains(['{', '(', '[', '$']) {
         return moves::play_words(game, move_words(list)).map(|()| Vec::new());
     }
-    let is_whole_game = list.trim_start().starts_with('[');
-    let tag = if is_whole_game { String::new() } else { format!("[FEN \"{}\"] ", game.position()) };
+    let has_start = list.to_lowercase().contains("[fen ");
+    let tag = if has_start { String::new() } else { format!("[FEN \"{}\"] ", game.position()) };
     let pasted = read_pgn((tag + list).as_bytes(), 1)?;
     let sequel = pasted.game(None)?;
     if sequel.start().key() == game.position().key() {
         sequel.moves().iter().try_for_each(|&mv| game.play_on(mv))?;
-    } else {
+    } else if game.moves().is_empty() && *game.position() == Position::start() || !has_start {
+        // Without a FEN tag, only a null move cuts off the history.
         *game = sequel;
+    } else {
+        return Err(PasteError::OtherStart);
     }
     Ok(pasted.record.warnings)
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{explanation, text};
-use crate::{Color, Fact, Judgement, Mark, Opening, Praise, Review};
+use crate::{Color, Fact, Judgement, Limits, Mark, Opening, Praise, Provenance, Review};
 
 impl Judgement {
     /// The move with its number and mark, such as `12... Nf6?`.
@@ -144,5 +144,19 @@ impl Review {
             self.record.result,
             ruling.ending
         ))
+    }
+}
+
+impl fmt::Display for Provenance {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Limits { depth, nodes, time, .. } = self.limits;
+        let parts = [
+            Some(format!("version {}, network {:08x}", self.version, self.network)),
+            depth.map(|depth| format!("depth {depth}")),
+            nodes.map(|nodes| format!("{nodes} nodes")),
+            time.map(|time| format!("{} ms", time.as_millis())),
+            self.has_tables.then(|| "endgame tables".to_owned()),
+        ];
+        f.write_str(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "))
     }
 }

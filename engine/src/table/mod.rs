@@ -7,7 +7,7 @@ mod entry;
 pub(crate) mod key;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU8, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 
 use bytemuck::Zeroable;
 
@@ -55,11 +55,19 @@ fn check(key: u64, packed: Packed) -> u64 {
     key & CHECK_MASK ^ packed.0.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - CHECK_BITS)
 }
 
+/// The table is cleared by blocks of at least so many clusters, of which there are at most so many.
+const LEAST_BLOCK: usize = 32;
+const MOST_BLOCKS: usize = 1 << 16;
+
 pub(crate) struct TranspositionTable {
     clusters: LargeBox<[Cluster]>,
     age: AtomicU8,
     /// Counts the searches, and a clearing as a whole round of ages.
     epoch: AtomicU64,
+    /// For each block of clusters, whether any has been written. Clearing then costs what the searches did.
+    is_used: Box<[AtomicBool]>,
+    /// The logarithm of the clusters in a block.
+    block_shift: u32,
 }
 
 /// The entries of the latest search, for another thread to read while later searches go on.
@@ -86,7 +94,9 @@ impl TranspositionTable {
     /// `None` if the machine cannot give that much memory.
     pub(crate) fn with_megabytes(megabytes: usize) -> Option<Self> {
         let clusters = LargeBox::zeroed_slice(megabytes.checked_mul(1 << 20)? / size_of::<Cluster>())?;
-        Some(Self { clusters, age: AtomicU8::new(0), epoch: AtomicU64::new(0) })
+        let block_shift = clusters.len().div_ceil(MOST_BLOCKS).max(LEAST_BLOCK).next_power_of_two().ilog2();
+        let is_used = (0..=clusters.len() >> block_shift).map(|_| AtomicBool::new(false)).collect();
+        Some(Self { clusters, age: AtomicU8::new(0), epoch: AtomicU64::new(0), is_used, block_shift })
     }
 
     pub(crate) fn megabytes(&self) -> usize {
@@ -95,8 +105,13 @@ impl TranspositionTable {
 
     pub(crate) fn clear(&self) {
         self.epoch.fetch_add(AGES.into(), Relaxed);
-        let words = self.clusters.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.checks]));
-        words.for_each(|word| word.store(0, Relaxed));
+        for (block, is_used) in self.clusters.chunks(1 << self.block_shift).zip(&self.is_used) {
+            if is_used.load(Relaxed) {
+                is_used.store(false, Relaxed);
+                let words = block.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.checks]));
+                words.for_each(|word| word.store(0, Relaxed));
+            }
+        }
         self.age.store(0, Relaxed);
     }
 
@@ -154,7 +169,7 @@ impl TranspositionTable {
         let cluster = self.cluster(key);
         let new = Packed::new(entry, ply, self.age());
         let Some((slot, old)) = cluster.find(key) else {
-            return cluster.write(self.least_valuable(cluster), key, new);
+            return cluster.write(self.free_slot(cluster), key, new);
         };
         let old_survives = !matches!(entry.result, Some((_, Bound::Exact)))
             && old.staleness(self.age()) == 0
@@ -173,8 +188,20 @@ impl TranspositionTable {
         let (slot, old) = cluster.find(key).unzip();
         if old.is_none_or(|old| old.depth() <= entry.depth) {
             let packed = Packed::new(entry, 0, (self.age() + 1) % AGES);
-            cluster.write(slot.unwrap_or_else(|| self.least_valuable(cluster)), key, packed);
+            cluster.write(slot.unwrap_or_else(|| self.free_slot(cluster)), key, packed);
         }
+    }
+
+    /// The slot for a new entry. The first entry of a cluster marks its block.
+    #[inline(always)]
+    fn free_slot(&self, cluster: &Cluster) -> usize {
+        if Packed(cluster.entries[0].load(Relaxed)).is_empty() {
+            let index =
+                (std::ptr::from_ref(cluster).addr() - self.clusters.as_ptr().addr()) / size_of::<Cluster>();
+            self.is_used[index >> self.block_shift].store(true, Relaxed);
+            return 0;
+        }
+        self.least_valuable(cluster)
     }
 
     #[inline(always)]

@@ -134,6 +134,7 @@ function followLink() {
 }
 
 document.addEventListener("toggle", ({ target }) => target instanceof HTMLDetailsElement && open(target), true);
+document.querySelector("details")?.toggleAttribute("open", true);
 document.querySelectorAll("details").forEach(open);
 window.addEventListener("hashchange", followLink);
 if (document.readyState === "loading") document.addEventListener("DOMContentLoaded", followLink);

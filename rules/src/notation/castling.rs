@@ -81,18 +81,20 @@ fn chess960_rook(setup: &Setup, color: Color, letter: char) -> Option<Square> {
 
 /// Tells X-FEN from a standard FEN with stale rights. In Chess960 the two sides start as mirror images,
 /// so every claimed rook must exist, the kings must face each other, and so must some other piece that is
-/// off its standard file.
+/// off its standard file, or else they must both claim rights from a file on which no standard king has any.
 fn looks_like_chess960(setup: &Setup, claims: &[(Color, char)]) -> bool {
     let mirrored = |role| {
         files_with(setup, Color::White, role)
             .filter(move |&file| files_with(setup, Color::Black, role).any(|f| f == file))
     };
     let standard_files = [(Role::Knight, "bg"), (Role::Bishop, "cf"), (Role::Queen, "d")];
+    let is_shuffled = standard_files
+        .iter()
+        .any(|&(role, files)| mirrored(role).any(|file| !files.contains(file.to_char())));
+    let both_claim = Color::ALL.iter().all(|&side| claims.iter().any(|&(color, _)| color == side));
     claims.iter().all(|&(color, letter)| chess960_rook(setup, color, letter).is_some())
         && mirrored(Role::King).next().is_some()
-        && standard_files
-            .iter()
-            .any(|&(role, files)| mirrored(role).any(|file| !files.contains(file.to_char())))
+        && (is_shuffled || (both_claim && mirrored(Role::King).all(|file| file != File::E)))
 }
 
 impl Position {

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use super::FenError;
 use super::castling::{self, Letters};
-use crate::{File, Piece, Position, Rank, Square, Variant};
+use crate::{Color, File, Piece, Position, Rank, Square, Variant};
 
 impl Position {
     /// Reads FEN, X-FEN, Shredder-FEN or EPD, as people paste them.
@@ -26,6 +26,23 @@ impl Position {
     /// With the first field that is wrong, or the reason why the position is impossible.
     pub fn from_fen(text: &str, variant: Variant) -> Result<Self, FenError> {
         super::Epd::parse(text, variant).map(|epd| epd.position)
+    }
+
+    /// Whether standard chess drops castling rights from this FEN, all of which would stand in Chess960.
+    pub fn may_be_chess960(text: &str) -> bool {
+        let read = |variant| Self::from_fen(text, variant).ok();
+        let is_field = |word: &&str| !word.is_empty() && word.chars().all(|letter| "KQkq".contains(letter));
+        let claimed = text.split([' ', '_']).find(is_field).map_or(0, |field| field.len() as u32);
+        let is_dropped = claimed > 0
+            && read(Variant::Standard).is_some_and(|position| position.castling_rooks().count() < claimed);
+        is_dropped
+            && read(Variant::Chess960).is_some_and(|position| {
+                let [white, black] = Color::ALL.map(|color| position.king(color).file());
+                let both_claim = Color::ALL
+                    .iter()
+                    .all(|&color| (position.castling_rooks() & position.by_color(color)).any());
+                position.castling_rooks().count() == claimed && (white == black || !both_claim)
+            })
     }
 
     /// The position in X-FEN: `KQkq` for outermost rooks, a file letter for an inner one.

@@ -3,12 +3,13 @@
 use std::collections::HashSet;
 
 use super::lexer::{self, Token};
+use super::parser::Placed;
 use super::{Entry, FaultyGame, MAX_NESTING, Tag, parser};
 use crate::Position;
 
 #[derive(Default)]
 pub(super) struct Draft {
-    pub tokens: Vec<(usize, Token)>,
+    pub tokens: Vec<Placed>,
     pub text: String,
     /// A comment that runs over several lines, with the first of them.
     pub comment: Option<(usize, String)>,
@@ -50,8 +51,11 @@ impl Draft {
     pub(super) fn add_fen(&mut self, line: usize, text: &str) {
         let fen = text.parse().map_or(text.to_owned(), |position: Position| position.to_string());
         let set_up = (!self.tag_names.contains("SetUp")).then(|| Tag::new("SetUp", "1"));
-        self.tokens
-            .extend(set_up.into_iter().chain([Tag::new("FEN", &fen)]).map(|tag| (line, Token::Tag(tag))));
+        self.tokens.extend(set_up.into_iter().chain([Tag::new("FEN", &fen)]).map(|tag| Placed {
+            line,
+            offset: 0,
+            token: Token::Tag(tag),
+        }));
         self.text += text;
         self.has_bare_fen = true;
     }
@@ -79,7 +83,11 @@ impl Draft {
 
     pub(super) fn add(&mut self, line: usize, token: Token) {
         if let Some(start) = self.prose.take() {
-            self.tokens.push((line, Token::Comment(self.text[start..].trim().to_owned())));
+            self.tokens.push(Placed {
+                line,
+                offset: start,
+                token: Token::Comment(self.text[start..].trim().to_owned()),
+            });
         }
         match &token {
             Token::OpenComment(text) => return self.comment = Some((line, text.clone())),
@@ -99,7 +107,7 @@ impl Draft {
         }
         // The parser stops at the first variation that is too deep.
         if !self.is_too_deep {
-            self.tokens.push((line, token));
+            self.tokens.push(Placed { line, offset: self.text.len(), token });
         }
         self.is_too_deep |= self.nesting > MAX_NESTING;
     }
@@ -111,12 +119,20 @@ impl Draft {
             self.add(line, Token::syntax("the comment that opens here is never closed"));
         }
         let mut entries = Vec::new();
-        if self.is_game() && !self.tokens.iter().all(|(_, token)| matches!(token, Token::Number(..))) {
+        if self.is_game() && !self.tokens.iter().all(|placed| matches!(placed.token, Token::Number(..))) {
             *games += 1;
-            let faulty =
-                |(line, fault)| FaultyGame { number: *games, line, fault, text: self.text.trim().to_owned() };
+            let tag =
+                |placed: &Placed| if let Token::Tag(tag) = &placed.token { Some(tag.clone()) } else { None };
+            let tags = self.tokens.iter().filter_map(tag).collect();
+            let faulty = |(line, fault)| FaultyGame {
+                number: *games,
+                line,
+                fault,
+                tags,
+                text: self.text.trim().to_owned(),
+            };
             entries.push(
-                parser::parse(self.tokens)
+                parser::parse(self.tokens, &self.text)
                     .map_or_else(|error| Entry::Faulty(Box::new(faulty(error))), Entry::Game),
             );
         } else {

@@ -54,8 +54,8 @@ const SIGNS: [(u8, &[&str]); 20] = [
 /// Takes the next token off the front of a line.
 pub(super) fn next_token(line: &mut &str) -> Option<Token> {
     loop {
-        let text =
-            line.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '.' | '…' | ',' | '\u{1a}'));
+        let text = line
+            .trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '.' | '…' | ',' | '}' | '\u{1a}'));
         let mut chars = text.chars();
         let Some(first) = chars.next() else {
             *line = "";
@@ -124,7 +124,7 @@ fn read_word(text: &str, first: char) -> (Option<Token>, &str) {
     if matches!(text.as_bytes()[length..], [b'(', b'Q' | b'R' | b'B' | b'N', b')', ..]) {
         length += 3;
     }
-    let (word, rest) = text.split_at(without_sign(&text[..length]).len());
+    let (word, rest) = text.split_at(without_sign(text[..length].trim_end_matches('.')).len());
     (classify(word), rest)
 }
 
@@ -159,7 +159,7 @@ fn classify(word: &str) -> Option<Token> {
         "0-1" => Token::Result("0-1"),
         "1/2-1/2" | "1/2" | "½-½" => Token::Result("1/2-1/2"),
         "--" | "Z0" | "0000" | "@@@@" | "null" => Token::NullMove,
-        "e.p." | "e.p" | "ep" | "+" | "#" => return None,
+        "e.p" | "ep" | "+" | "#" => return None,
         other => {
             other.parse().map_or_else(|_| Token::Word(word.to_owned()), |number| Token::Number(number, false))
         }

@@ -1,10 +1,10 @@
 //! PGN as people really have it, read one game at a time, and written back in standard form.
 //!
-//! The reader takes UTF-8, Latin-1 and UTF-16 (with a byte order mark), any line ends, every notation that
+//! The reader takes UTF-8, UTF-16 (with a byte order mark) and code pages, any line ends, every notation that
 //! [`Position::parse_move`] knows, null moves, games without tags or a result, and text between games. A
 //! faulty game comes back as its own text with the cause, and reading goes on with the next. Move
 //! numbers are checked: where they show that a move is missing the game is faulty, and where they leave a doubt it has
-//! a [`Warning`].
+//! a [`Warning`]. So has a line that is read only up to an illegal move, whose rest is [kept as text](Variation::unread).
 //!
 //! ```
 //! use tabiya_rules::pgn::{Entry, Reader};
@@ -91,6 +91,8 @@ pub struct Variation {
     pub comments: Vec<String>,
     /// The moves.
     pub nodes: Vec<Node>,
+    /// The text from an illegal move on, which is written back as it is. Usually empty.
+    pub unread: String,
 }
 
 /// A move with its annotations.
@@ -118,6 +120,8 @@ pub struct FaultyGame {
     pub line: usize,
     /// The first thing that is wrong with it.
     pub fault: Fault,
+    /// Those that could be read.
+    pub tags: Vec<Tag>,
     /// The game as it stood in the file.
     pub text: String,
 }
@@ -131,6 +135,12 @@ pub enum Fault {
     Move { side: crate::Color, number: u32, error: MoveError },
     #[error("bad FEN tag: {0}")]
     Fen(FenError),
+    #[error("{side}'s move {number}: {error}; the line is read up to there, and the rest is kept as text")]
+    Unread { side: crate::Color, number: u32, error: MoveError },
+    #[error(
+        "castling rights were dropped that only Chess960 has; if it is that, say so, or write the files of the rooks"
+    )]
+    Castling,
     #[error("the variant '{0}' is neither standard chess nor Chess960")]
     Variant(String),
     #[error("variations are nested more than {MAX_NESTING} deep")]
@@ -141,6 +151,13 @@ pub enum Fault {
     Syntax(&'static str),
     #[error("the number {written} stands before {side}'s move {number}, so a move may be missing or doubled")]
     Numbering { written: u32, side: crate::Color, number: u32 },
+}
+
+impl Warning {
+    /// A warning on a line, from 1.
+    pub fn new(line: usize, fault: Fault) -> Self {
+        Self { line, fault }
+    }
 }
 
 impl Tag {
@@ -206,7 +223,7 @@ impl From<&Record> for Record {
 impl Variation {
     /// A line of moves without annotations.
     pub fn from_moves(moves: &[Move]) -> Self {
-        Self { comments: Vec::new(), nodes: moves.iter().map(|&mv| Node::new(Some(mv))).collect() }
+        Self { nodes: moves.iter().map(|&mv| Node::new(Some(mv))).collect(), ..Self::default() }
     }
 }
 

@@ -4,15 +4,29 @@ use super::lexer::{self, Token};
 use super::numbering::Numbering;
 use super::{Fault, MAX_NESTING, Node, Record, Variation, Warning};
 use crate::notation::excerpt;
-use crate::{Position, Variant};
+use crate::{MoveError, Position, Variant};
 
 /// Results of games that were not played out, where they stand last and are no legal move.
 const FORFEITS: [&str; 4] = ["0-0", "-/-", "+:-", "-:+"];
 
+/// What servers call games with the ordinary rules, whatever their start or their speed, without the word "chess".
+const STANDARD_NAMES: &str = "? standard normal classical regular orthodox fide fromposition setupposition custom thematic \
+    odds handicap shuffle nocastle nocastling 324 armageddon bullet lightning blitz rapid untimed correspondence daily \
+    wild/2 wild/3 wild/4 wild/5 wild/8 wild/8a";
+const CHESS960_NAMES: &str =
+    "960 9lx frc dfrc fischer fischerandom fischerrandom doublefischerrandom freestyle wild/fr";
+
 /// A fault with its line.
 type Parsed<T> = Result<T, (usize, Fault)>;
 
-pub(super) fn parse(tokens: Vec<(usize, Token)>) -> Parsed<Record> {
+/// A token, with its line in the file and its offset in the game's text.
+pub(super) struct Placed {
+    pub line: usize,
+    pub offset: usize,
+    pub token: Token,
+}
+
+pub(super) fn parse(tokens: Vec<Placed>, text: &str) -> Parsed<Record> {
     let mut record = Record {
         tags: Vec::new(),
         start: Position::start(),
@@ -22,13 +36,13 @@ pub(super) fn parse(tokens: Vec<(usize, Token)>) -> Parsed<Record> {
     };
     let mut tag_lines = Vec::new();
     let mut movetext = Vec::new();
-    for (line, token) in tokens {
+    for Placed { line, offset, token } in tokens {
         match token {
             Token::Tag(tag) => {
                 record.tags.push(tag);
                 tag_lines.push(line);
             }
-            token => movetext.push((line, token)),
+            token => movetext.push(Placed { line, offset, token }),
         }
     }
 
@@ -45,28 +59,33 @@ pub(super) fn parse(tokens: Vec<(usize, Token)>) -> Parsed<Record> {
     if let Some((tag, &line)) = fen {
         record.start =
             Position::from_fen(&tag.value(), variant).map_err(|error| (line, Fault::Fen(error)))?;
+        if variant == Variant::Standard && Position::may_be_chess960(&tag.value()) {
+            record.warnings.push(Warning { line, fault: Fault::Castling });
+        }
     }
     let tagged_result = ["1-0", "0-1", "1/2-1/2"]
         .into_iter()
         .find(|&result| record.tag("Result").is_some_and(|tag| tag == result));
     record.result = match movetext.last() {
-        Some(&(_, Token::Result(result))) => result,
+        Some(&Placed { token: Token::Result(result), .. }) => result,
         _ => tagged_result.unwrap_or("*"),
     };
     // A forfeit such as `0-0` or `+/-` looks like a move or a glyph, until the tag says otherwise.
     let forfeit =
         record.tag("Result").filter(|_| tagged_result.is_none()).and_then(|tag| lexer::tokens(&tag).next());
-    let last = movetext.iter().rposition(|(_, token)| !matches!(token, Token::Comment(_)));
-    if let Some(last) = last.filter(|&last| Some(&movetext[last].1) == forfeit.as_ref()) {
+    let last = movetext.iter().rposition(|placed| !matches!(placed.token, Token::Comment(_)));
+    if let Some(last) = last.filter(|&last| Some(&movetext[last].token) == forfeit.as_ref()) {
         movetext.remove(last);
     }
 
-    let mut parser = Parser { tokens: movetext.into_iter(), side_lines: Vec::new() };
+    let mut parser =
+        Parser { tokens: movetext.into_iter(), text, side_lines: Vec::new(), warnings: Vec::new() };
     let numbering;
     (record.line, numbering) = parser.read_variation(&record.start, 0, 0)?;
     let lead = if has_fen { numbering.lead() } else { 0 };
     let in_main_line = numbering.check(lead);
     let in_side_lines = parser.side_lines.iter().filter_map(|line| line.check(numbering.lead()));
+    record.warnings.extend(parser.warnings);
     match in_main_line {
         Some(disagreement) if disagreement.persists => return Err((disagreement.line, disagreement.fault)),
         other => record.warnings.extend(
@@ -80,21 +99,37 @@ pub(super) fn parse(tokens: Vec<(usize, Token)>) -> Parsed<Record> {
 }
 
 fn read_variant(name: &str) -> Option<Variant> {
-    match name.to_lowercase().replace([' ', '-', '_'], "").as_str() {
-        "" | "?" | "standard" | "chess" | "normal" | "classical" | "regular" | "orthodox"
-        | "standardchess" | "fromposition" => Some(Variant::Standard),
-        "chess960" | "960" | "frc" | "fischerandom" | "fischerrandom" | "fischerrandomchess"
-        | "freestyle" => Some(Variant::Chess960),
-        _ => None,
-    }
+    let name = name.to_lowercase().replace([' ', '-', '_'], "");
+    let name = name.strip_suffix("chess").or(name.strip_prefix("chess")).unwrap_or(&name);
+    let standard = STANDARD_NAMES.split(' ').any(|known| known == name) || name.is_empty();
+    let chess960 = CHESS960_NAMES.split(' ').any(|known| known == name);
+    standard.then_some(Variant::Standard).or(chess960.then_some(Variant::Chess960))
 }
 
-struct Parser {
-    tokens: std::vec::IntoIter<(usize, Token)>,
+struct Parser<'a> {
+    tokens: std::vec::IntoIter<Placed>,
+    text: &'a str,
+    warnings: Vec<Warning>,
     side_lines: Vec<Numbering>,
 }
 
-impl Parser {
+impl Parser<'_> {
+    /// Skips to the end of the current line of play, and returns the text from `offset` to there.
+    fn take_rest(&mut self, offset: usize, nesting: usize) -> String {
+        let mut depth = 0;
+        let is_end = |placed: &Placed| {
+            depth += i32::from(placed.token == Token::Open) - i32::from(placed.token == Token::Close);
+            if nesting == 0 { depth == 0 && matches!(placed.token, Token::Result(_)) } else { depth < 0 }
+        };
+        let count = self.tokens.as_slice().iter().position(is_end).unwrap_or(self.tokens.len());
+        self.tokens.by_ref().take(count).for_each(drop);
+        let end = self.tokens.as_slice().first().map_or(self.text.len(), |placed| placed.offset);
+        self.text[offset..end]
+            .trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '.' | '…'))
+            .trim_end()
+            .to_owned()
+    }
+
     fn read_variation(
         &mut self,
         start: &Position,
@@ -105,7 +140,7 @@ impl Parser {
         let mut variation = Variation::default();
         let mut previous = start.clone();
         let mut position = start.clone();
-        while let Some((line, token)) = self.tokens.next() {
+        while let Some(Placed { line, offset, token }) = self.tokens.next() {
             let syntax = |problem| (line, Fault::Syntax(problem));
             let last = variation.nodes.last_mut();
             let mv = match token {
@@ -119,6 +154,16 @@ impl Parser {
                                 && self.tokens.len() == 0
                                 && FORFEITS.contains(&word.as_str()) =>
                         {
+                            continue;
+                        }
+                        // Electronic boards end games so. If the very first move fails, the start is likely wrong.
+                        Err(error @ (MoveError::Illegal { .. } | MoveError::Ambiguous { .. }))
+                            if nesting > 0 || last.is_some() =>
+                        {
+                            numbering.play(&position, line);
+                            self.warnings
+                                .push(Warning { line, fault: Fault::Unread { side, number, error } });
+                            variation.unread = self.take_rest(offset, nesting);
                             continue;
                         }
                         Err(error) => return Err((line, Fault::Move { side, number, error })),

@@ -23,7 +23,11 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     /// Reads from a file or any other source of bytes, which needs no buffering.
     pub fn new(input: R) -> Self {
-        let lines = Lines::of_file(input);
+        Self::from_lines(Lines::of_file(input))
+    }
+
+    /// The same for a file that has been opened as text, as with a known encoding.
+    pub fn from_lines(lines: FileLines<R>) -> Self {
         Self {
             lines,
             peeked: None,

@@ -96,11 +96,7 @@ impl Writer<'_, '_> {
         let mut needs_number = true;
         for node in &variation.nodes {
             let Some(next) = node.play(&position) else { break };
-            let number = match position.side_to_move() {
-                Color::White => format!("{}. ", position.fullmove_number()),
-                Color::Black if needs_number => format!("{}... ", position.fullmove_number()),
-                Color::Black => String::new(),
-            };
+            let number = number_in(&position, needs_number);
             let san = node.mv.and_then(|mv| position.to_san(mv)).unwrap_or("--".to_owned());
             self.word(&format!("{number}{san}"))?;
             node.nags.iter().try_for_each(|nag| self.word(&format!("${nag}")))?;
@@ -113,7 +109,22 @@ impl Writer<'_, '_> {
             needs_number = !node.comments.is_empty() || !node.variations.is_empty();
             position = next;
         }
+        // Its last line may end in a rest-of-line comment.
+        let unread = format!("{}{}", number_in(&position, needs_number), variation.unread);
+        for line in unread.lines().filter(|line| !variation.unread.is_empty() && !line.trim().is_empty()) {
+            self.word(line)?;
+            self.end_line()?;
+        }
         Ok(())
+    }
+}
+
+/// What stands before the move in this position.
+fn number_in(position: &Position, follows_a_break: bool) -> String {
+    match position.side_to_move() {
+        Color::White => format!("{}. ", position.fullmove_number()),
+        Color::Black if follows_a_break => format!("{}... ", position.fullmove_number()),
+        Color::Black => String::new(),
     }
 }
 

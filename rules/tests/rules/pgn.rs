@@ -61,7 +61,7 @@ fn a_faulty_game_is_named_and_kept_and_the_next_is_read() {
     let deep = format!("1. e4 {}", "(1. d4 ".repeat(MAX_NESTING + 1));
     let long = format!("1. e4 {}", "x".repeat(256));
     for (movetext, line, words) in [
-        ("1. e4 e5\n2. Ke3 *", 4, "White's move 2: 'Ke3' is illegal: the king on e1 cannot reach e3"),
+        ("\n1. Ke3 e5 *", 4, "White's move 1: 'Ke3' is illegal: the king on e1 cannot reach e3"),
         ("1. e4 { open\ne5", 3, "never closed"),
         ("1. e4 (1. d4", 3, "never closed"),
         ("1. e4 ) *", 3, "closes no variation"),

@@ -21,19 +21,16 @@ pub(super) struct Haul {
 }
 
 impl Haul {
-    /// The first lasting gain of the line that comes near to its greatest. If none lasts whole, a piece may cost a pawn later.
+    /// The first lasting gain of the line that comes near to its greatest.
     pub(super) fn of(course: &Course, winner: Color) -> Option<Self> {
-        Self::giving_back(0, course, winner)
-            .or_else(|| Self::giving_back(1, course, winner).filter(|haul| haul.gain >= 2))
-    }
-
-    fn giving_back(pawns: i32, course: &Course, winner: Color) -> Option<Self> {
         let haul_at = |rest: usize| {
-            let gain = course.gain_of(winner, rest) - pawns;
+            let won = course.gain_of(winner, rest);
+            let gain = lasting(course, winner, rest)?;
             let plies = (0..rest).rfind(|&ply| course.changes_material(ply))? + 1;
             let longest = if gain == 1 { LONGEST_FOR_A_PAWN } else { LONGEST };
-            (gain >= 1 && plies <= longest && lasting(course, winner, rest) >= Some(gain))
-                .then_some(Self { plies, gain })
+            // Whoever is a piece up may let a pawn go later, which is no part of the point.
+            let stays = gain == won || (won >= ENOUGH && 3 * gain >= 2 * won);
+            (gain >= 1 && plies <= longest && stays).then_some(Self { plies, gain })
         };
         let hauls = course.rests().filter_map(haul_at);
         let most = hauls.clone().map(|haul| haul.gain).max()?;

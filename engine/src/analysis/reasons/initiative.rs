@@ -11,11 +11,13 @@ use crate::analysis::course::Course;
 use crate::analysis::glance::{is_in_danger, officers, reach, role_at, worth};
 
 /// The centipawns that each can account for.
-const BREAK_WEIGHT: i32 = 80;
+const BREAK_WEIGHT: i32 = 105;
 const ENTRY_WEIGHT: i32 = 78;
-const LOST_TIME_WEIGHT: i32 = 85;
+const LOST_TIME_WEIGHT: i32 = 108;
 const MAJORITY_WEIGHT: i32 = 79;
 const KING_MARCH_WEIGHT: i32 = 100;
+const RETURN_WEIGHT: i32 = 70;
+const HELP_WEIGHT: i32 = 72;
 const TRADE_WEIGHT: i32 = 76;
 
 pub(super) fn find(comparison: &Comparison) -> impl Iterator<Item = Finding> {
@@ -26,6 +28,8 @@ pub(super) fn find(comparison: &Comparison) -> impl Iterator<Item = Finding> {
         trade(comparison),
         majority(comparison),
         king_march(comparison),
+        round_trip(comparison),
+        helping_capture(comparison),
     ]
     .into_iter()
     .flatten()
@@ -39,7 +43,8 @@ fn first_move<'a>(comparison: &Comparison<'a>) -> Option<(usize, Move, &'a Posit
     (!is_anyway).then(|| (ply, mv, &comparison.shown.positions[ply + 1]))
 }
 
-/// A pawn or a developing move attacks a piece, which has to run. The mover is blamed only for the piece just moved.
+/// A pawn or a developing move attacks a piece, which has to run. The mover is blamed only for the piece just
+/// moved, or for one that the best move would have taken care of.
 fn lost_time(comparison: &Comparison) -> Option<Finding> {
     let course = comparison.shown;
     let (ply, attack, after) = first_move(comparison)?;
@@ -49,7 +54,8 @@ fn lost_time(comparison: &Comparison) -> Option<Finding> {
     let is_chased = reach(after, attack.to()).contains(flight.from()) && is_in_danger(after, flight.from());
     let is_piece = officers(after, comparison.victim).contains(flight.from());
     let is_quiet = !course.is_capture(ply) && !course.is_capture(ply + 1) && !course.gives_check(ply + 1);
-    let is_to_blame = comparison.is_missed() || course.moves[0].to() == flight.from();
+    let is_chased_anyway = comparison.other.moves.contains(&attack);
+    let is_to_blame = comparison.is_missed() || course.moves[0].to() == flight.from() || !is_chased_anyway;
     (is_useful && is_chased && is_piece && is_quiet && is_to_blame && !is_ending(after))
         .then(|| comparison.finding(Fact::LostTime, ply + 2, [flight.from(), flight.to()], LOST_TIME_WEIGHT))
 }
@@ -79,7 +85,7 @@ fn entry(comparison: &Comparison) -> Option<Finding> {
     // Any other piece that looks at a pawn has achieved little.
     let is_felt =
         role_at(after, mv.to()) == Some(Role::Knight) || (targets & !after.by_role(Role::Pawn)).any();
-    (enters && !is_traded && is_felt && targets.any()).then(|| {
+    (enters && !is_traded && is_felt && targets.any() && !after.in_check()).then(|| {
         comparison.finding(Fact::PieceEntry, ply + 1, [mv.to()].into_iter().chain(targets), ENTRY_WEIGHT)
     })
 }
@@ -121,4 +127,23 @@ fn king_march(comparison: &Comparison) -> Option<Finding> {
     (is_free_step && is_ending(shown.start())).then(|| {
         comparison.finding(Fact::KingMarch, plies, [shown.positions[plies].king(!victim)], KING_MARCH_WEIGHT)
     })
+}
+
+/// The piece that has just moved goes back where it came from, having taken nothing.
+fn round_trip(comparison: &Comparison) -> Option<Finding> {
+    let course = comparison.shown;
+    let out = *course.moves.first().filter(|_| !comparison.is_missed() && !course.is_capture(0))?;
+    let back = course.turns(comparison.victim).skip(1).find(|&ply| course.moves[ply].from() == out.to())?;
+    (course.moves[back].to() == out.from() && !course.is_capture(back) && !is_ending(course.start()))
+        .then(|| comparison.finding(Fact::RoundTrip, back + 1, [out.from(), out.to()], RETURN_WEIGHT))
+}
+
+/// The move takes, and a knight or a bishop comes out by taking back.
+fn helping_capture(comparison: &Comparison) -> Option<Finding> {
+    let course = comparison.shown;
+    let (_, mv, after) =
+        first_move(comparison).filter(|_| !comparison.is_missed() && course.takes_back(1))?;
+    let is_minor = matches!(role_at(after, mv.to())?, Role::Knight | Role::Bishop);
+    (is_minor && mv.from().relative_to(!comparison.victim).rank() == Rank::First && course.gain(2) == 0)
+        .then(|| comparison.finding(Fact::HelpedDevelopment, 2, [mv.to()], HELP_WEIGHT))
 }

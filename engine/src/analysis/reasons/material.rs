@@ -68,7 +68,13 @@ fn weigh(comparison: &Comparison, haul: Haul) -> Option<i32> {
     // Beside a mate, only a piece is worth a word.
     let is_notable = share >= if is_other_a_mate { 3 } else { 1 } && 3 * share >= swing;
     let weight = if ending::is_ending(comparison.start()) { WEIGHT_IN_ENDINGS } else { WEIGHT };
-    (is_notable && is_borne_out).then_some(swing.min(share + 1) * weight)
+    // To take the same piece in another way is not to overlook it.
+    let (shown, other) = (comparison.shown, comparison.other);
+    let is_taken_anyway = comparison.is_missed()
+        && haul.plies <= 2
+        && other.is_capture(0)
+        && other.moves[0].to() == shown.moves[0].to();
+    (is_notable && is_borne_out && !is_taken_anyway).then_some(swing.min(share + 1) * weight)
 }
 
 enum Check {

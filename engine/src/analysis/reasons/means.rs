@@ -52,7 +52,7 @@ fn plain_capture(line: &Course, first: usize, gain: i32) -> Option<Means> {
     let role = position.captured_by(mv)?;
     let square = mv.capture_square();
     let exchange = (first + 1..).find(|&ply| !line.takes_back(ply))?;
-    if line.gain_of(winner, exchange) < (gain - 1).max(1) {
+    if line.gain_of(winner, exchange) < if gain > 3 { gain - 1 } else { gain } {
         return None;
     }
     let count = |side| attackers(position, square, side).count();

@@ -79,11 +79,18 @@ fn positional(allowed: &Comparison) -> Vec<Finding> {
     let shown = allowed.shown.branch(allowed.shown.plies().min(LINE_PLIES + 1), &[]);
     let other = allowed.other.branch(allowed.other.plies().min(LINE_PLIES), &[]);
     let allowed = Comparison { shown: &shown, other: &other, ..*allowed };
+    // Where one line ends with more material, that is a likelier cause than any feature, even if it is not forced.
+    let balance = |course: &Course| course.gain(course.rests().last().unwrap_or(course.plies()));
+    let has_lost_material = balance(&shown) < balance(&other);
     let mut findings = Vec::new();
     for side in [allowed, allowed.reversed()] {
         findings.extend(ending::find(&side));
         findings.extend(king::find(&side));
-        findings.extend(position::find(&side));
+        findings.extend(
+            position::find(&side)
+                .into_iter()
+                .filter(|found| !has_lost_material || found.reason.fact == Fact::AdvancedPassedPawn),
+        );
         findings.extend(initiative::find(&side));
     }
     findings
@@ -98,7 +105,10 @@ fn weightiest(mut findings: Vec<Finding>, cost: i32) -> Vec<Reason> {
         ))
     });
     let mut findings = findings.into_iter();
-    let Some(first) = findings.next() else { return Vec::new() };
+    // A pawn that goes by the way is not why a game is lost.
+    let is_beside_the_point =
+        |finding: &Finding| is_tangible(&finding.reason) && !accounts(finding.weight, LEAST_ACCOUNTED, cost);
+    let Some(first) = findings.find(|finding| !is_beside_the_point(finding)) else { return Vec::new() };
     let second = findings.find(|second| adds_to(&first, second, cost));
     let mut kept: Vec<_> = [first].into_iter().chain(second).collect();
     if !accounts(kept.iter().map(|finding| finding.weight).sum(), LEAST_ACCOUNTED, cost) {
@@ -121,10 +131,10 @@ fn adds_to(first: &Finding, second: &Finding, cost: i32) -> bool {
         ReasonKind::KingAttack
             if first.reason.missed == second.reason.missed && is_tangible(&first.reason) =>
         {
-            first.reason.line.len() > LINE_PLIES
+            first.reason.line.len() > LINE_PLIES && first.reason.line.starts_with(&second.reason.line)
         }
         ReasonKind::KingAttack | ReasonKind::Ending => is_needed,
-        _ => is_needed && !is_tangible(&first.reason),
+        _ => is_needed && !is_tangible(&first.reason) && !second.reason.missed,
     }
 }
 

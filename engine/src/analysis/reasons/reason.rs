@@ -52,7 +52,7 @@ pub enum Fact {
     /// The victim cannot avoid losing material.
     #[non_exhaustive]
     Material {
-        /// Over the whole line, counting 1, 3, 3, 5 and 9.
+        /// What stays won, counting 1, 3, 3, 5 and 9.
         gain: i32,
         /// How much of that the other line wins too, as when both take a piece back.
         anyway: i32,
@@ -140,6 +140,10 @@ pub enum Fact {
     BishopPair,
     /// The victim's piece is chased from the first square to the second.
     LostTime,
+    /// The victim's piece is back on the first square, after a visit to the second.
+    RoundTrip,
+    /// The piece on the square has left home by taking back.
+    HelpedDevelopment,
     /// The victim's king, on the square, has not castled and no longer may.
     LostCastling,
     /// The victim's knights and bishops on the squares are still at home, two more than the opponent's.
@@ -184,7 +188,7 @@ impl Reason {
             | Cramped { .. }
             | ShutInBishop
             | BishopPair => ReasonKind::PieceActivity,
-            LostTime | LostCastling | Undeveloped => ReasonKind::Development,
+            LostTime | RoundTrip | HelpedDevelopment | LostCastling | Undeveloped => ReasonKind::Development,
         }
     }
 

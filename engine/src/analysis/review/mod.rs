@@ -16,6 +16,7 @@ use tabiya_rules::{Color, Game, Move};
 use super::notes;
 use super::openings::Opening;
 use super::probe::Probe;
+use super::provenance::Provenance;
 use super::request::Request;
 use crate::engine::Engine;
 use crate::search::{Limits, Line, Progress, SearchOptions};
@@ -42,6 +43,8 @@ pub struct Review {
     pub opening: Option<Opening>,
     /// How many moves of the variations were left out, for lying past [`Self::MAX_SIDE_MOVES`].
     pub moves_left_out: usize,
+    /// What made it.
+    pub provenance: Provenance,
 }
 
 impl Review {
@@ -153,7 +156,14 @@ impl Engine {
             judgement.alternatives =
                 exercise::alternatives(probe, &survey.game_at(ply), &found[ply], judgement).ok()?;
         }
-        Some(Review { record, moves, ruling, opening, moves_left_out })
+        Some(Review {
+            record,
+            moves,
+            ruling,
+            opening,
+            moves_left_out,
+            provenance: self.provenance(options.limits),
+        })
     }
 }
 

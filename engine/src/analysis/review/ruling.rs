@@ -27,9 +27,15 @@ pub(super) fn find(
 
 /// A decisive game that did not end on the board was lost on time or resigned, unless its tag gives another cause.
 fn given_up(record: &Record, mut game: Game) -> Option<Ending> {
+    // Where the game really ended is not known.
+    if !record.line.unread.is_empty() {
+        return None;
+    }
     let loser =
         Color::ALL.into_iter().find(|&color| Ending::Resignation(!color).result() == record.result)?;
-    let cause = record.tag("Termination").unwrap_or_default().to_lowercase();
+    let termination = record.tag("Termination").unwrap_or_default().to_lowercase();
+    // Chess.com writes the winner's name first, as in "Timea won by resignation".
+    let cause = termination.rsplit(" won ").next().unwrap_or_default();
     if ["abandon", "adjudicat", "infraction", "death", "emergency"].iter().any(|other| cause.contains(other))
     {
         return None;

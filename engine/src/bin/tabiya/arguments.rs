@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use clap::{Args, builder::RangedU64ValueParser};
 use fundu::{CustomDurationParser, CustomTimeUnit, SaturatingInto, TimeUnit};
-use tabiya::{Engine, Limits};
+use tabiya::{Conditions, Engine, Limits};
 
 use super::failure::Failure;
 
@@ -57,7 +57,7 @@ pub(super) fn parse_duration(text: &str) -> Result<Duration, String> {
         .map_err(|_| "write a time like 500ms, 2s, 1.5m, 3h or 1d".to_owned())
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Debug)]
 #[command(next_help_heading = "Engine")]
 pub(super) struct EngineArguments {
     /// Threads for each search
@@ -72,6 +72,12 @@ pub(super) struct EngineArguments {
 }
 
 impl EngineArguments {
+    pub(super) fn conditions(&self) -> Result<Conditions, Failure> {
+        let mut engine = Engine::new()?;
+        self.syzygy.iter().for_each(|folders| drop(engine.tablebases().open(folders)));
+        Ok(engine.conditions())
+    }
+
     pub(super) fn build(&self) -> Result<Engine, Failure> {
         let mut engine = Engine::new()?;
         engine.set_hash(self.hash)?;

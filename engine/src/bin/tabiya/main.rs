@@ -2,19 +2,20 @@
 
 mod analyse;
 mod arguments;
+mod batch;
 mod bench;
 mod explore;
 mod failure;
 mod files;
 mod interrupt;
 mod perft;
-mod pipeline;
 mod play;
 mod position;
 mod review;
 mod session;
 mod solve;
 mod status;
+mod summary;
 mod terminal;
 
 use std::io::{self, Cursor, Write};
@@ -51,6 +52,8 @@ enum Command {
     Session(session::Options),
     /// Annotate the games of a PGN file
     Review(review::Options),
+    /// Sum up a player from the parts of a review that was split
+    Summary(summary::Options),
     /// Play a game in the terminal
     Play(play::Options),
     /// Say how a game stands by the rules, and why
@@ -118,6 +121,7 @@ fn run(command: Command) -> Result<Finish, Failure> {
         Command::Explore(options) => explore::run(&options),
         Command::Session(options) => session::run(&options),
         Command::Review(options) => review::run(&options),
+        Command::Summary(options) => summary::run(&options),
         Command::Play(options) => play::run(&options),
         Command::Status(options) => status::run(&options),
         Command::Solve(options) => solve::run(&options),

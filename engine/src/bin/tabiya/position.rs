@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use tabiya::paste::{self, Pasted};
-use tabiya::rules::pgn::{Record, Warning};
+use tabiya::rules::pgn::{Reader, Record, Warning};
 use tabiya::rules::{Game, Variant};
 
 use super::arguments::up_to;
 use super::failure::Failure;
-use super::files::input::{EncodingArgument, Input};
+use super::files::input::{self, EncodingArgument, Input};
 use super::terminal;
 
 #[derive(clap::Args, Clone, Default)]
@@ -36,12 +36,12 @@ impl PositionArguments {
     }
 
     /// The PGN file, if one is named.
-    pub(super) fn input(&self, encoding: EncodingArgument) -> Option<Input> {
+    pub(super) fn file(&self) -> Option<&Path> {
         let [name] = &self.fen[..] else { return None };
         let is_file = name == "-"
             || (name != "startpos" && Path::new(name).exists())
             || name.to_lowercase().ends_with(".pgn");
-        is_file.then(|| Input { path: name.into(), encoding })
+        is_file.then_some(Path::new(name))
     }
 
     pub(super) fn game(&self) -> Result<Game, Failure> {
@@ -52,9 +52,12 @@ impl PositionArguments {
     pub(super) fn game_and_record(&self, encoding: EncodingArgument) -> Result<(Game, Record), Failure> {
         let text = if self.fen.is_empty() { "startpos".to_owned() } else { self.fen.join(" ") };
         let number = self.game.unwrap_or(1);
-        let pasted = match self.input(encoding) {
-            Some(input) => {
-                paste::read_pgn(input.open()?, number).map_err(Failure::cannot("read", &input.path))?
+        let pasted = match self.file() {
+            Some(path) => {
+                let texts = Input::all_of(&[path.to_owned()], encoding, input::GAMES)?;
+                let readers = texts.iter().map(|text| text.lines().map(Reader::from_lines));
+                let entries = readers.collect::<Result<Vec<_>, _>>()?.into_iter().flatten();
+                paste::choose(entries, number).map_err(Failure::cannot("read", path))?
             }
             None => paste::read(&text, self.variant(), number)?,
         };

@@ -79,14 +79,20 @@ pub(super) fn progress(length: Option<u64>) -> ProgressBar {
 
 /// The same, in a view that may have other rows.
 pub(super) fn progress_in(view: &MultiProgress, length: Option<u64>) -> ProgressBar {
-    let (bar, template) = match length {
-        Some(length) => (ProgressBar::new(length), "{bar:24} {percent:>3}%  ETA {eta}  {wide_msg}"),
-        None => (ProgressBar::new_spinner(), "{spinner} {elapsed}  {wide_msg}"),
-    };
-    let bar = view.add(bar);
-    bar.set_style(ProgressStyle::with_template(template).expect("the templates are valid"));
+    let bar = view.add(ProgressBar::no_length().with_style(style("{spinner} {elapsed}  {wide_msg}")));
+    length.into_iter().for_each(|length| set_length(&bar, length));
     if !bar.is_hidden() {
         bar.enable_steady_tick(Duration::from_millis(100));
     }
     bar
+}
+
+/// Turns a spinner into a bar.
+pub(super) fn set_length(bar: &ProgressBar, length: u64) {
+    bar.set_length(length);
+    bar.set_style(style("{bar:24} {percent:>3}%  ETA {eta}  {wide_msg}"));
+}
+
+fn style(template: &str) -> ProgressStyle {
+    ProgressStyle::with_template(template).expect("the templates are valid")
 }

@@ -45,6 +45,8 @@ fn headlines(fact: &Fact) -> [&'static str; 2] {
         Fact::ShutInBishop => ["Lets a bishop be shut in", "Misses a chance to shut in a bishop"],
         Fact::BishopPair => ["Concedes the bishop pair", "Misses the bishop pair"],
         Fact::LostTime => ["Loses time", "Misses a gain of time"],
+        Fact::RoundTrip => ["Loses time"; 2],
+        Fact::HelpedDevelopment => ["Helps the opponent to develop"; 2],
         Fact::LostCastling => ["Loses the right to castle", "Misses a chance to stop castling"],
         Fact::Undeveloped => ["Falls behind in development", "Misses a lead in development"],
         Fact::Mate { .. } | Fact::Material { .. } | Fact::Draw { .. } | Fact::UnclaimedDraw(_) => {
@@ -123,6 +125,8 @@ fn statement(scene: &Scene) -> String {
             let role = end.piece_at(squares[1]).map_or("piece", |piece| ROLES[piece.role()]);
             format!("{victim}'s {role} has been chased from {from}")
         }
+        (Fact::RoundTrip, &[home, _]) => format!("{} is back where it came from", pieces(&[home])),
+        (Fact::HelpedDevelopment, _) => format!("{} has come out for free", pieces(squares)),
         (Fact::LostCastling, _) => format!("{victim}'s king is left on {all}, and cannot castle"),
         _ => format!("{victim} still has {} at home", pieces(squares)),
     }

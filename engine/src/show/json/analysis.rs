@@ -6,7 +6,7 @@ use serde::Serialize;
 use super::common::{self, Opening, Score, Standing, Variation};
 use super::review::JudgedMove;
 use crate::rules::Variant;
-use crate::{Combination, Game, Judgement, Move, Report, TablebaseVerdict};
+use crate::{Combination, Game, Judgement, Move, Provenance, Report, TablebaseVerdict};
 
 /// The result of a search.
 #[derive(Serialize)]
@@ -20,6 +20,8 @@ pub struct Search {
     tablebase: Option<Tablebase>,
     motifs: Vec<&'static str>,
     opening: Option<Opening>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    engine: Option<common::Engine>,
 }
 
 impl Search {
@@ -40,7 +42,13 @@ impl Search {
             tablebase: best.and_then(|line| line.tablebase).map(Tablebase::new),
             motifs: Combination::of(game.position(), best.map_or(&[], |line| &line.moves)).keys(),
             opening: crate::Opening::of(game).map(Opening::from),
+            engine: None,
         }
+    }
+
+    /// With what made it.
+    pub fn by(self, provenance: &Provenance) -> Self {
+        Self { engine: Some(provenance.into()), ..self }
     }
 }
 
@@ -64,6 +72,11 @@ impl Analysis {
         let threat = analysis.threat.as_ref().map(|threat| Line::new(&threat.game, &threat.line, variant));
         let earlier = analysis.earlier.as_ref().map(Study::new);
         Self { search: Search::new(game, &analysis.report, variant), threat, earlier, why: None, variant }
+    }
+
+    /// With what made it.
+    pub fn by(self, provenance: &Provenance) -> Self {
+        Self { search: self.search.by(provenance), ..self }
     }
 
     /// With the verdict on a move that was asked about.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::rules::{Claim, Ending, Variant};
 use crate::show::text;
-use crate::{Game, Mark, Move, Position};
+use crate::{Game, Mark, Move, Position, Provenance};
 
 #[derive(Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -106,4 +106,43 @@ impl From<crate::Opening> for Opening {
 /// To one decimal.
 pub(super) fn rounded(number: f64) -> f64 {
     (number * 10.0).round() / 10.0
+}
+
+#[derive(Serialize)]
+pub(super) struct Engine {
+    version: &'static str,
+    network: String,
+    depth: Option<u32>,
+    nodes: Option<u64>,
+    milliseconds: Option<u64>,
+    tables: bool,
+}
+
+impl From<&Provenance> for Engine {
+    fn from(&Provenance { version, network, limits, has_tables, .. }: &Provenance) -> Self {
+        Self {
+            version,
+            network: format!("{network:08x}"),
+            depth: limits.depth,
+            nodes: limits.nodes,
+            milliseconds: limits.time.map(|time| u64::try_from(time.as_millis()).unwrap_or(u64::MAX)),
+            tables: has_tables,
+        }
+    }
+}
+
+/// A record that names the file that it is from, where there are several.
+#[derive(Serialize)]
+pub struct Filed<R> {
+    #[serde(flatten)]
+    record: R,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+}
+
+impl<R> Filed<R> {
+    /// Without a file, it is the record as it was.
+    pub fn new(record: R, file: Option<String>) -> Self {
+        Self { record, file }
+    }
 }

@@ -19,7 +19,8 @@ mod solution;
 mod status;
 
 pub use analysis::{Analysis, BadLine, FiledPosition, Search, Study};
-pub use player::Player;
+pub use common::Filed;
+pub use player::{Player, Share};
 pub use review::{BadGame, Review};
 pub use solution::Solution;
 pub use status::Status;

@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use indexmap::IndexMap;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::common::{self, Marks};
 use crate::show::names::side;
-use crate::{Color, Lapse, Motif, Profile, ReasonKind, Repertoire, Tally, Theme, TimeLeft};
+use crate::{Color, Lapse, Motif, Performance, Profile, ReasonKind, Repertoire, Tally, Theme, TimeLeft};
 
 /// One player over many games.
 #[derive(Serialize)]
@@ -25,6 +25,33 @@ pub struct Player {
     worst_moments: Vec<Moment>,
     wins_thrown_away: Vec<Moment>,
     work_on: Vec<Advice>,
+}
+
+/// One game's share in a player's summary, from which that can be made later.
+#[derive(Serialize, Deserialize)]
+pub struct Share {
+    version: u32,
+    player: String,
+    performance: Performance,
+}
+
+impl Share {
+    const VERSION: u32 = 1;
+
+    /// For the player with this name.
+    pub fn new(player: &str, performance: Performance) -> Self {
+        Self { version: Self::VERSION, player: player.to_owned(), performance }
+    }
+
+    /// The player's name.
+    pub fn player(&self) -> &str {
+        &self.player
+    }
+
+    /// `None` if it is of another version.
+    pub fn into_performance(self) -> Option<Performance> {
+        (self.version == Self::VERSION).then_some(self.performance)
+    }
 }
 
 type Groups = IndexMap<&'static str, Figures>;

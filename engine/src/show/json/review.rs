@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 
 use super::common::{self, Marks, Opening, Score, Variation};
+use super::player::Share;
 use crate::rules::{Variant, pgn};
 use crate::show::text;
 use crate::{Color, Judgement, Mark, Motif, Position, Praise};
@@ -22,6 +23,9 @@ pub struct Review {
     ruling: Option<Ruling>,
     opening: Option<Opening>,
     moves_left_out: usize,
+    engine: common::Engine,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    share: Option<Share>,
 }
 
 impl Review {
@@ -51,7 +55,14 @@ impl Review {
             }),
             opening: review.opening.map(Opening::from),
             moves_left_out: review.moves_left_out,
+            engine: (&review.provenance).into(),
+            share: None,
         }
+    }
+
+    /// With the game's share in a player's summary.
+    pub fn with_share(self, share: Option<Share>) -> Self {
+        Self { share, ..self }
     }
 }
 

@@ -24,6 +24,7 @@ impl Review {
                 Some(accuracies.join(", ") + "."),
                 self.ruling_in_words(),
                 self.omission_in_words(),
+                Some(format!("By {}.", self.provenance)),
             ];
             notes::sign(&mut record, &sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
         }

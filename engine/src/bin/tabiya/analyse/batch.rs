@@ -1,176 +1,160 @@
-//! A file of positions, one result each.
+//! Files of positions, one result each.
 
 use std::io::{self, Write};
-
-use tabiya::paste::move_words;
-use tabiya::rules::{Epd, Game, Move, Variant};
-use tabiya::show::{json, text};
-use tabiya::{Engine, Limits, Report, Request, Score};
+use std::path::Path;
 
 use super::Options;
-use super::positions::{Positions, Row};
+use super::answer::{self, Answer, COLUMNS, Format, Task};
+use super::positions::Row;
+use crate::batch::{Batch, Content, csv};
 use crate::failure::{Failure, Finish};
-use crate::files::input::Input;
-use crate::pipeline;
+use crate::files::input::{self, Input};
+use crate::files::output::{OutputFile, check_distinct};
 use crate::{interrupt::INTERRUPT, terminal};
 
-#[derive(Clone, Copy)]
-struct Task {
-    limits: Limits,
-    lines: usize,
-    variant: Variant,
-    as_json: bool,
+struct Sheet {
+    file: Option<OutputFile>,
+    format: Format,
+    /// The columns of the inputs, which are settled by the time of the first row.
+    carried: Vec<String>,
+    rows: u64,
+    solved: u64,
+    tests: u64,
+    finish: Finish,
 }
 
-enum Outcome {
-    /// The output, and whether the position's test was passed, if it has one.
-    Analysed(String, Option<bool>),
-    BadLine(usize, String),
-    Interrupted,
-}
-
-/// What an EPD line expects of the engine.
-struct Test {
-    best: Vec<Move>,
-    avoid: Vec<Move>,
-    /// Negative if the side to move gets mated.
-    mate: Option<i32>,
-}
-
-pub(super) fn run(input: &Input, options: &Options) -> Result<Finish, Failure> {
-    let path = &input.path;
+pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
+    let inputs = Input::all_of(&options.file, options.encoding, input::POSITIONS)?;
+    let output = options.output.as_deref().filter(|&path| path != Path::new("-"));
+    inputs.iter().try_for_each(|input| check_distinct(&[("--output", output)], input.identity()))?;
+    let format = [(options.json, Format::Json), (options.csv, Format::Csv)]
+        .into_iter()
+        .find(|choice| choice.0)
+        .map_or(Format::Text, |choice| choice.1);
     let task = Task {
         limits: options.limits(),
         lines: options.lines.unwrap_or(1),
         variant: options.position.variant(),
-        as_json: options.json,
+        format,
     };
-    let work = move |engine: &mut Engine, row: io::Result<Row>| row.map(|row| analyse(engine, row, task));
-    let results = pipeline::run(
-        Positions::new(input.open()?, task.variant, !input.is_stdin()),
-        options.jobs,
-        &options.engine,
-        work,
-    )?;
-    let bar = pipeline::progress(input, |bytes| {
-        Positions::new(bytes, task.variant, true).map_while(Result::ok).count()
-    });
-
-    let mut finish = Finish::Complete;
-    let mut solved = 0u64;
-    let mut tests = 0u64;
-    let mut is_empty = true;
-    for result in results {
-        is_empty = false;
-        let output = match result.map_err(Failure::cannot("read", path))? {
-            Outcome::Analysed(output, passed) => {
-                tests += u64::from(passed.is_some());
-                solved += u64::from(passed == Some(true));
-                output
-            }
-            Outcome::BadLine(number, error) => {
-                finish = Finish::Partial;
-                if task.as_json {
-                    terminal::json(&json::BadLine::new(number, error))
-                } else {
-                    format!("{number:>4}  error: {error}")
-                }
-            }
-            Outcome::Interrupted => break,
-        };
-        bar.suspend(|| terminal::print(&(output + "\n")))?;
-        bar.inc(1);
-    }
-    bar.finish_and_clear();
-    if is_empty && !INTERRUPT.is_stopped() {
-        return Err(Failure::new(format_args!("there is no position in {}", path.display())));
-    }
-
-    let summary = format!("Solved {solved} of {tests}.");
-    match (tests, task.as_json) {
-        (0, _) => {}
-        (_, true) => terminal::tell(summary),
-        (_, false) => writeln!(io::stdout(), "{summary}")?,
-    }
-    Ok(if INTERRUPT.is_stopped() { Finish::Interrupted } else { finish })
-}
-
-fn analyse(engine: &mut Engine, (number, epd): Row, task: Task) -> Outcome {
-    let (test, epd) = match epd.and_then(|epd| Ok((read_test(&epd)?, epd))) {
-        Ok(read) => read,
-        Err(error) => return Outcome::BadLine(number, error),
+    let mut sheet = Sheet {
+        file: output.map(OutputFile::create).transpose()?,
+        format,
+        carried: columns_of(&inputs, task)?,
+        rows: 0,
+        solved: 0,
+        tests: 0,
+        finish: Finish::Complete,
     };
-    // Starting afresh makes the result independent of which job takes the position, and after what.
-    engine.clear();
-    let game = Game::new(epd.position.clone());
-    let report = engine.search(&game, Request::new(task.limits).lines(task.lines).signals(&INTERRUPT));
+
+    let bar = terminal::progress(None);
+    let journal = Batch::journal(output, &options.engine, (task, &options.selection))?;
+    let mut batch = Batch {
+        inputs: &inputs,
+        selection: &options.selection,
+        jobs: options.jobs,
+        engine: &options.engine,
+        journal,
+        bar: bar.clone(),
+    };
+    let work = move |engine: &mut _, item, bar: &indicatif::ProgressBar| {
+        answer::find(engine, item, task).inspect(|_| bar.inc(1))
+    };
+    batch.run::<Row, _>(task.variant, work, |answer| bar.suspend(|| sheet.add(answer)))?;
     if INTERRUPT.is_stopped() {
-        return Outcome::Interrupted;
+        sheet.sum_up()?;
+        return Ok(batch.suspend());
     }
-
-    let id = epd.operands("id").map(|words| words.join(" "));
-    let passed = test.is_passed_by(&report);
-    let output = if task.as_json {
-        let search = json::Search::new(&game, &report, task.variant);
-        terminal::json(&json::FiledPosition::new(search, number, id, passed))
-    } else {
-        let verdict = passed.map_or("", |passed| if passed { "solved  " } else { "missed  " });
-        let name = id.map(|id| text::harmless(&id) + "  ").unwrap_or_default();
-        describe(&game, &report, &format!("{number:>4}  {name}{verdict}"))
-    };
-    Outcome::Analysed(output, passed)
+    if sheet.rows == 0 && !options.selection.is_shard() {
+        let place = if options.selection.is_all() { "" } else { "that range of " };
+        return Err(Failure::new(format_args!(
+            "there is no position in {place}{}",
+            input::names(&options.file)
+        )));
+    }
+    if sheet.rows == 0 {
+        sheet.write_header()?;
+    }
+    sheet.file.take().map(OutputFile::commit).transpose()?;
+    batch.conclude();
+    sheet.sum_up()?;
+    Ok(sheet.finish)
 }
 
-fn describe(game: &Game, report: &Report, label: &str) -> String {
-    let position = game.position();
-    if report.best_move().is_none() {
-        return format!("{label}{}", text::standing(game));
+/// The columns of all the tables that can be looked at beforehand, so that every part of a run has the same.
+fn columns_of(inputs: &[Input], task: Task) -> Result<Vec<String>, Failure> {
+    let mut columns = Vec::new();
+    for input in inputs.iter().filter(|input| task.format == Format::Csv && input.is_file()) {
+        let first = Row::read(input, &task.variant)?
+            .map_while(Result::ok)
+            .take(100)
+            .find(|row| !row.cells.is_empty());
+        add_columns(&mut columns, &first.map(|row| row.cells).unwrap_or_default());
     }
-    if report.score().is_none() {
-        return format!("{label}{}", text::NO_RESULT);
-    }
-    let row = |line: &tabiya::Line| {
-        format!(
-            "{:>7}  {}{}",
-            line.score.for_white(position.side_to_move()),
-            text::numbered(position, &line.moves),
-            line.tablebase.map_or(String::new(), |_| text::grounds(game, line))
-        )
-    };
-    let rows: Vec<_> = report.lines.iter().map(row).collect();
-    format!("{label}{}", rows.join(&format!("\n{}", " ".repeat(label.chars().count()))))
+    Ok(columns)
 }
 
-fn read_test(epd: &Epd) -> Result<Test, String> {
-    let words =
-        |opcode| epd.operands(opcode).unwrap_or_default().iter().flat_map(|operand| move_words(operand));
-    // Mate suites often write `bm #3` for `dm 3`.
-    let mate = words("dm").chain(words("bm").filter_map(|word| word.strip_prefix('#'))).next();
-    let mate = mate.map(|word| {
-        word.parse().map_err(|_| format!("the length of the mate must be a number, not {word:?}"))
-    });
-    let moves = |opcode| {
-        let moves =
-            words(opcode).filter(|word| !word.starts_with('#')).map(|word| epd.position.parse_move(word));
-        moves.collect::<Result<Vec<_>, _>>().map_err(|error| format!("{opcode}: {error}"))
-    };
-    Ok(Test { best: moves("bm")?, avoid: moves("am")?, mate: mate.transpose()? })
+fn add_columns(columns: &mut Vec<String>, cells: &[(String, String)]) {
+    let new: Vec<_> =
+        cells.iter().map(|(name, _)| name.clone()).filter(|name| !columns.contains(name)).collect();
+    columns.extend(new);
 }
 
-impl Test {
-    fn is_passed_by(&self, report: &Report) -> Option<bool> {
-        let plays_one_of = |moves: &[Move]| report.best_move().is_some_and(|mv| moves.contains(&mv));
-        let finds = |wanted: i32| {
-            let found = report.score().and_then(Score::moves_to_mate);
-            found.is_some_and(|found| {
-                found.signum() == wanted.signum() && found.unsigned_abs() <= wanted.unsigned_abs()
-            })
+impl Sheet {
+    fn add(&mut self, answer: Answer) -> Result<(), Failure> {
+        if self.rows == 0 {
+            if self.carried.is_empty() {
+                add_columns(&mut self.carried, &answer.carried);
+            }
+            self.write_header()?;
+        }
+        self.rows += 1;
+        self.tests += u64::from(answer.is_solved.is_some());
+        self.solved += u64::from(answer.is_solved == Some(true));
+        self.finish = if answer.is_bad { Finish::Partial } else { self.finish };
+        answer.warning.iter().for_each(terminal::tell);
+        let line =
+            if self.format == Format::Csv { self.csv_row(answer) } else { answer.output.concat() + "\n" };
+        self.write(&line)
+    }
+
+    /// Cells that have no column, as in a row that is too long, stay together in the last.
+    fn csv_row(&self, Answer { output, mut carried, .. }: Answer) -> String {
+        let take = |name: &String| {
+            carried.extract_if(.., |(own, _)| own == name).next().map(|(_, cell)| cell).unwrap_or_default()
         };
-        let checks = [
-            (!self.best.is_empty()).then(|| plays_one_of(&self.best)),
-            (!self.avoid.is_empty()).then(|| !plays_one_of(&self.avoid)),
-            self.mate.map(finds),
-        ];
-        checks.into_iter().flatten().reduce(|all, passed| all && passed)
+        let mut cells: Vec<_> = self.carried.iter().map(take).collect();
+        if let Some(last) = cells.last_mut() {
+            carried
+                .iter()
+                .filter(|(_, cell)| !cell.is_empty())
+                .for_each(|(_, cell)| last.extend([",", cell]));
+        }
+        csv::row(output.iter().chain(&cells))
+    }
+
+    fn write_header(&mut self) -> Result<(), Failure> {
+        let distinct = |name: &String| {
+            if COLUMNS.contains(&name.as_str()) { format!("input_{name}") } else { name.clone() }
+        };
+        let header =
+            csv::row(COLUMNS.map(str::to_owned).into_iter().chain(self.carried.iter().map(distinct)));
+        if self.format == Format::Csv { self.write(&header) } else { Ok(()) }
+    }
+
+    fn write(&mut self, text: &str) -> Result<(), Failure> {
+        self.file.as_mut().map_or_else(|| Ok(terminal::print(text)?), |file| file.write(text))
+    }
+
+    fn sum_up(&self) -> io::Result<()> {
+        let summary = format!("Solved {} of {}.", self.solved, self.tests);
+        match self.format {
+            _ if self.tests == 0 => Ok(()),
+            Format::Text => writeln!(io::stdout(), "{summary}"),
+            _ => {
+                terminal::tell(summary);
+                Ok(())
+            }
+        }
     }
 }

@@ -1,18 +1,21 @@
 //! `tabiya analyse`: one position, explained, or a file of them.
 
+mod answer;
 mod batch;
 mod live;
 mod positions;
 mod single;
+mod table;
+mod test;
 
 use std::{path::PathBuf, time::Duration};
 
 use tabiya::{Limits, Request};
 
 use super::arguments::{EngineArguments, LimitArguments, up_to};
+use super::batch::{MAX_JOBS, Selection};
 use super::failure::{Failure, Finish};
-use super::files::input::{EncodingArgument, Input};
-use super::pipeline;
+use super::files::input::EncodingArgument;
 use super::position::PositionArguments;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(2);
@@ -41,13 +44,19 @@ pub(super) struct Options {
     /// Say why this move is not the best: its loss, its refutation and the reasons
     #[arg(long, value_name = "MOVE", conflicts_with_all = ["only", "except", "infinite", "file"])]
     why: Option<String>,
-    /// Analyse each line of a FEN, EPD or CSV file, which may be compressed; - is stdin
-    #[arg(long, conflicts_with_all = ["fen", "moves", "only", "except", "ply", "game", "session", "pgn", "infinite"])]
-    file: Option<PathBuf>,
+    /// Analyse each line of these FEN, EPD or CSV files, which may be compressed; - is stdin
+    #[arg(long, num_args = 1.., conflicts_with_all = ["fen", "moves", "only", "except", "ply", "game", "session", "pgn", "infinite"])]
+    file: Vec<PathBuf>,
+    /// Write the results of --file here instead of to stdout; after a stop, the same command goes on
+    #[arg(long, short, value_name = "FILE", requires = "file")]
+    output: Option<PathBuf>,
+    /// Print one row of CSV for each position of --file
+    #[arg(long, requires = "file", conflicts_with = "json")]
+    csv: bool,
     #[command(flatten)]
     encoding: EncodingArgument,
     /// Positions of the file, or of --expand, to analyse at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(pipeline::MAX_JOBS))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(MAX_JOBS))]
     jobs: usize,
     /// Keep the analysis in this file, and go on from what it holds
     #[arg(long, value_name = "FILE")]
@@ -65,6 +74,8 @@ pub(super) struct Options {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
+    selection: Selection,
+    #[command(flatten)]
     limits: LimitArguments,
     #[command(flatten)]
     engine: EngineArguments,
@@ -78,8 +89,11 @@ impl Options {
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     crate::interrupt::catch();
-    match &options.file {
-        Some(path) => batch::run(&Input { path: path.clone(), encoding: options.encoding }, options),
-        None => single::run(options),
+    match options.file[..] {
+        [] if !options.selection.is_all() => {
+            Err(Failure::new("--games and --shard need --file; --game N takes one game of a PGN"))
+        }
+        [] => single::run(options),
+        _ => batch::run(options),
     }
 }

@@ -1,121 +1,159 @@
 //! The positions in a file: lines of FEN or EPD, or the rows of a table that has a column of FENs.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io;
 
-use tabiya::rules::text::{FileLines, Line, Lines};
-use tabiya::rules::{Epd, Variant};
+use tabiya::rules::text::{FileLines, Line};
+use tabiya::rules::{Epd, Position, Variant};
 
-const DELIMITERS: [u8; 3] = [b',', b'\t', b';'];
+use super::table::Table;
+use crate::batch::Content;
+use crate::failure::Failure;
+use crate::files::{input::Input, unpack::Bytes};
+
 /// A quoted field may run over this many lines.
 const MOST_LINES_IN_A_ROW: usize = 100;
-
 /// A header may come after so many lines of titles.
 const MOST_TITLES: usize = 20;
 
-/// A position, or why there is none, with the number of its line.
-pub(super) type Row = (usize, Result<Epd, String>);
+#[derive(Debug)]
+pub(super) struct Row {
+    pub line: usize,
+    /// The position, or why there is none.
+    pub epd: Result<Epd, String>,
+    /// Whether it has lost castling rights that it would keep in Chess960.
+    pub may_be_chess960: bool,
+    /// A table's cells, with the names of their columns.
+    pub cells: Vec<(String, String)>,
+}
 
-pub(super) struct Positions<R> {
-    lines: FileLines<R>,
+impl Row {
+    fn new(line: usize, text: &str, variant: Variant) -> Self {
+        let epd = Epd::parse(text, variant).map_err(|error| error.to_string());
+        Self {
+            line,
+            epd,
+            may_be_chess960: variant == Variant::Standard && Position::may_be_chess960(text),
+            cells: Vec::new(),
+        }
+    }
+}
+
+impl Content for Row {
+    type Reader = Positions;
+    type Context = Variant;
+
+    fn read(input: &Input, &variant: &Variant) -> Result<Positions, Failure> {
+        Ok(Positions {
+            lines: input.lines()?,
+            put_back: VecDeque::new(),
+            variant,
+            layout: None,
+            last_title: None,
+            waiting: VecDeque::new(),
+            may_wait: !input.is_stdin(),
+        })
+    }
+
+    fn is_counted(&self) -> bool {
+        true
+    }
+
+    fn steps(&self) -> u64 {
+        1
+    }
+}
+
+pub(super) struct Positions {
+    lines: FileLines<Bytes>,
+    put_back: VecDeque<Line>,
     variant: Variant,
     /// Decided by the first line that is a header or holds a position.
     layout: Option<Layout>,
+    last_title: Option<String>,
     /// Lines before that wait here: above a header they are titles, and otherwise errors.
     waiting: VecDeque<Row>,
     /// Whoever writes to stdin may be waiting for each answer.
     may_wait: bool,
 }
 
-#[derive(Clone, Copy)]
 enum Layout {
     Epd,
-    Table { delimiter: u8, fen: usize, id: Option<usize> },
+    Table(Table),
 }
 
-fn fields(text: &str, delimiter: u8) -> Vec<String> {
-    let mut table = csv::ReaderBuilder::new()
-        .has_headers(false)
-        .delimiter(delimiter)
-        .trim(csv::Trim::All)
-        .from_reader(text.as_bytes());
-    table
-        .records()
-        .flatten()
-        .take(1)
-        .flat_map(|row| row.iter().map(str::to_owned).collect::<Vec<_>>())
-        .collect()
+fn is_skipped(line: &str) -> bool {
+    let start = line.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+    let is_blank = start.chars().all(|c| matches!(c, ',' | ';' | '"' | '-' | '=' | '\t' | ' '));
+    is_blank || start.starts_with(['#', '%', ';', '\u{1a}']) || start.starts_with("//")
 }
 
-impl Layout {
-    fn from_header(line: &str) -> Option<Self> {
-        DELIMITERS.into_iter().find_map(|delimiter| {
-            let names = fields(&line.to_lowercase().replace([' ', '_'], ""), delimiter);
-            let column = |wanted: &[&str]| names.iter().position(|name| wanted.contains(&name.as_str()));
-            Some(Self::Table { delimiter, fen: column(&["fen", "epd"])?, id: column(&["puzzleid", "id"]) })
-        })
-    }
-
-    fn from_first_row(line: &str) -> Option<Self> {
-        let table = |delimiter| {
-            let fen = fields(line, delimiter).iter().position(|field| field.parse::<Epd>().is_ok())?;
-            Some(Self::Table { delimiter, fen, id: None })
-        };
-        DELIMITERS
-            .into_iter()
-            .filter(|_| line.parse::<Epd>().is_err())
-            .find_map(table)
-            .filter(|table| !matches!(table, Self::Table { delimiter: b';' | b'\t', fen: 0, .. }))
-            .or((line.matches('/').count() >= 7).then_some(Self::Epd))
-    }
-}
-
-impl<R: Read> Positions<R> {
-    pub(super) fn new(input: R, variant: Variant, may_wait: bool) -> Self {
-        Self { lines: Lines::of_file(input), variant, layout: None, waiting: VecDeque::new(), may_wait }
+impl Positions {
+    fn next_line(&mut self) -> io::Result<Option<Line>> {
+        self.put_back.pop_front().map_or_else(|| self.lines.next().transpose(), |line| Ok(Some(line)))
     }
 
     fn read(&mut self) -> io::Result<Option<Row>> {
-        while let Some(Line { number, mut text, is_too_long }) = self.lines.next().transpose()? {
+        while let Some(Line { number, text, is_too_long }) = self.next_line()? {
             if is_too_long {
-                return Ok(Some((number, Err("the line is longer than 1 MB".to_owned()))));
+                let epd = Err("the line is longer than 1 MB".to_owned());
+                return Ok(Some(Row { epd, ..Row::new(number, "", self.variant) }));
             }
             if self.layout.is_none()
-                && let Some(layout) = Layout::from_header(&text)
+                && let Some(table) = Table::from_header(&text)
             {
-                self.layout = Some(layout);
-                self.waiting.clear();
+                self.adopt(table);
                 continue;
             }
-            let start = text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-            let is_blank = start.chars().all(|c| matches!(c, ',' | ';' | '"' | '-' | '=' | '\t' | ' '));
-            if is_blank || start.starts_with(['#', '%', ';', '\u{1a}']) || start.starts_with("//") {
+            if is_skipped(&text) {
                 continue;
             }
-            let variant = self.variant;
-            let parse = |text: &str| Epd::parse(text, variant).map_err(|error| error.to_string());
-            self.layout = self.layout.or_else(|| Layout::from_first_row(&text));
-            let Some(Layout::Table { delimiter, fen, id }) = self.layout else {
-                return Ok(Some((number, parse(&text))));
+            if self.layout.is_none() {
+                match Table::from_first_row(&text, self.last_title.replace(text.clone()).as_deref()) {
+                    Some(table) => self.adopt(table),
+                    None => self.layout = (text.matches('/').count() >= 7).then_some(Layout::Epd),
+                }
+            }
+            return match &self.layout {
+                Some(Layout::Table(table)) => self.read_row(&table.clone(), number, &text).map(Some),
+                _ => Ok(Some(Row::new(number, &text, self.variant))),
             };
-            let opens_field = text.starts_with('"') || text.contains(&format!("{}\"", char::from(delimiter)));
-            for _ in 1..MOST_LINES_IN_A_ROW {
-                let is_open = opens_field && text.matches('"').count() % 2 == 1;
-                let Some(more) = is_open.then(|| self.lines.next()).flatten() else { break };
-                text.extend([" ", &more?.text]);
-            }
-            let row = fields(&text, delimiter);
-            let mut epd = parse(row.get(fen).map_or("", String::as_str));
-            if let (Ok(epd), Some(id)) = (&mut epd, id.and_then(|id| row.get(id))) {
-                epd.operations.push(("id".to_owned(), vec![id.clone()]));
-            }
-            return Ok(Some((number, epd)));
         }
         Ok(None)
     }
+
+    fn adopt(&mut self, table: Table) {
+        self.waiting.retain(|_| !table.has_header());
+        self.layout = Some(Layout::Table(table));
+    }
+
+    fn read_row(&mut self, table: &Table, number: usize, first: &str) -> io::Result<Row> {
+        let mut text = first.to_owned();
+        let mut more = Vec::new();
+        while table.is_open(&text) && more.len() < MOST_LINES_IN_A_ROW {
+            let Some(line) = self.next_line()? else { break };
+            let is_own_row = !table.can_continue(&line.text) || line.is_too_long;
+            text.extend(["\n", &line.text].into_iter().filter(|_| !is_own_row));
+            more.push(line);
+            if is_own_row {
+                break;
+            }
+        }
+        // A quote that is not closed before the next row was a stray one.
+        if table.is_open(&text) {
+            more.into_iter().rev().for_each(|line| self.put_back.push_front(line));
+            text = table.close(first);
+        }
+        let (fen, id, cells) = table.read(&text);
+        let mut row = Row { cells, ..Row::new(number, &fen, self.variant) };
+        if let (Ok(epd), Some(id)) = (&mut row.epd, id) {
+            epd.operations.push(("id".to_owned(), vec![id]));
+        }
+        Ok(row)
+    }
 }
 
-impl<R: Read> Iterator for Positions<R> {
+impl Iterator for Positions {
     type Item = io::Result<Row>;
 
     fn next(&mut self) -> Option<Self::Item> {

@@ -7,10 +7,11 @@ use indicatif::HumanCount;
 use tabiya::paste::move_words;
 use tabiya::rules::{Color, Game, Move, Position};
 use tabiya::show::{self, json, text};
-use tabiya::{Analysis, Chances, Judgement, Opening, Request, Session, Threat};
+use tabiya::{Analysis, Chances, Judgement, Opening, Provenance, Request, Session, Threat};
 
 use super::{Options, live::Live};
 use crate::failure::{Failure, Finish};
+use crate::files::input;
 use crate::files::output::{OutputFile, check_distinct};
 use crate::{interrupt::INTERRUPT, terminal};
 
@@ -20,7 +21,7 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     let (game, record) = options.position.game_and_record(options.encoding)?;
     let only = root_moves(game.position(), options)?;
     let asked = options.why.as_deref().map(|words| asked_move(&game, words)).transpose()?;
-    let input = options.position.input(options.encoding).and_then(|input| input.identity());
+    let input = options.position.file().and_then(input::identity_of_input);
     check_distinct(&[("--session", options.session.as_deref()), ("--pgn", options.pgn.as_deref())], input)?;
     let pgn = options.pgn.as_deref().map(OutputFile::create).transpose()?;
     let jobs = if options.expand { options.jobs } else { 1 };
@@ -45,6 +46,8 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
     drop(live);
     engines.iter_mut().for_each(terminal::warn_of_tables);
 
+    let provenance = engines[0].provenance(options.limits());
+
     // Each destination gets the result, whichever of the others fails.
     let saved = session
         .as_mut()
@@ -52,22 +55,27 @@ pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
         .map_or(Ok(()), |(session, path)| session.save().map_err(Failure::cannot("save", path)));
     let written = pgn.map_or(Ok(()), |mut file| {
         let studies = session.as_ref().map(Session::studies).unwrap_or_default();
-        for record in show::pgn::analysis_tree(&game, &analysis.report, &studies) {
+        for (index, mut record) in
+            show::pgn::analysis_tree(&game, &analysis.report, &studies).into_iter().enumerate()
+        {
+            record.line.comments.extend((index == 0).then(|| format!("Tabiya, {provenance}.")));
             file.write(record.to_string())?;
         }
         file.commit()
     });
-    saved.and(written).and(show(&game, &analysis, why.as_ref(), options))
+    saved.and(written).and(show(&game, &analysis, why.as_ref(), &provenance, options))
 }
 
 fn show(
     game: &Game,
     analysis: &Analysis,
     why: Option<&Judgement>,
+    provenance: &Provenance,
     options: &Options,
 ) -> Result<Finish, Failure> {
     if options.json {
-        let record = json::Analysis::new(game, analysis, options.position.variant()).with_why(why);
+        let record =
+            json::Analysis::new(game, analysis, options.position.variant()).with_why(why).by(provenance);
         writeln!(io::stdout(), "{}", terminal::json(&record))?;
     } else {
         print(game, analysis)?;

@@ -1,21 +1,25 @@
 //! Opening what people have saved: plain or compressed, in any encoding.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::thread::{self, JoinHandle};
+use std::sync::Arc;
 
 use encoding_rs::Encoding;
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use same_file::Handle;
+use tabiya::rules::text::{FileLines, Lines};
 
+use super::unpack::{self, Archive, Bytes, PACKINGS};
 use crate::failure::Failure;
+use crate::terminal;
 
-pub(crate) type Bytes = Box<dyn Read + Send>;
+/// The members of an archive that hold games, and those that hold positions.
+pub(crate) const GAMES: &[&str] = &["pgn", "txt"];
+pub(crate) const POSITIONS: &[&str] = &["epd", "fen", "csv", "tsv", "txt"];
 
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Debug)]
 pub(crate) struct EncodingArgument {
-    /// The file's code page, such as windows-1251 [default: UTF-8, UTF-16 or Latin-1]
+    /// The file's code page, such as windows-1251 [default: guessed]
     #[arg(long, value_name = "LABEL", value_parser = parse_encoding)]
     pub encoding: Option<&'static Encoding>,
 }
@@ -25,62 +29,126 @@ fn parse_encoding(label: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("write a label like windows-1250, iso-8859-2, koi8-r or gbk")
 }
 
-/// A file to read, or stdin for `-`.
+/// One text to read: a file, a member of an archive, or stdin for `-`.
 #[derive(Clone)]
 pub(crate) struct Input {
     pub path: PathBuf,
-    pub encoding: EncodingArgument,
+    member: Option<(usize, String)>,
+    encoding: EncodingArgument,
 }
 
 impl Input {
+    pub(crate) fn all_of(
+        paths: &[PathBuf],
+        encoding: EncodingArgument,
+        extensions: &[&str],
+    ) -> Result<Vec<Self>, Failure> {
+        let inputs: Result<Vec<_>, _> =
+            paths.iter().map(|path| Self::all_in(path, encoding, extensions)).collect();
+        Ok(inputs?.concat())
+    }
+
+    /// The texts in a file. Of an archive, those with one of these extensions, or all if it has none such.
+    fn all_in(path: &Path, encoding: EncodingArgument, extensions: &[&str]) -> Result<Vec<Self>, Failure> {
+        let file = Self { path: path.to_owned(), member: None, encoding };
+        if file.identity().is_some_and(|input| Some(input) == regular(Handle::stdout())) {
+            return Err(Failure::new(format_args!(
+                "the output is sent to {}, which is also the input",
+                path.display()
+            )));
+        }
+        // A missing file must not wait its turn behind hours of work.
+        if !file.is_stdin() {
+            path.metadata().map_err(file.cannot_read())?;
+        }
+        if file.packing().map_err(file.cannot_read())? != Some("zip") {
+            return Ok(vec![file]);
+        }
+        let mut members = file.members().map_err(file.cannot_read())?;
+        if members.iter().any(|(_, name)| is_wanted(name, extensions)) {
+            for (_, name) in members.extract_if(.., |(_, name)| !is_wanted(name, extensions)) {
+                terminal::tell(format_args!("note: {name} in {} is skipped, for its name", path.display()));
+            }
+        }
+        Ok(members.into_iter().map(|member| Self { member: Some(member), ..file.clone() }).collect())
+    }
+
+    /// The same file under another name, as stdin may have.
+    pub(crate) fn at(&self, path: &Path) -> Self {
+        Self { path: path.to_owned(), ..self.clone() }
+    }
+
+    pub(crate) fn name(&self) -> PathBuf {
+        self.member
+            .as_ref()
+            .map_or(self.path.clone(), |(_, name)| format!("{}/{name}", self.path.display()).into())
+    }
+
     pub(crate) fn is_stdin(&self) -> bool {
         self.path == Path::new("-")
     }
 
+    /// Whether it can be read more than once.
+    pub(crate) fn is_file(&self) -> bool {
+        !self.is_stdin() && self.path.is_file()
+    }
+
     /// Tells the input apart from other files, if it is a regular one.
     pub(crate) fn identity(&self) -> Option<Handle> {
-        if self.is_stdin() { regular(Handle::stdin()) } else { identity(&self.path) }
+        identity_of_input(&self.path)
     }
 
-    /// The text, as a stream.
-    pub(crate) fn open(&self) -> Result<Bytes, Failure> {
-        if self.identity().is_some_and(|input| Some(input) == regular(Handle::stdout())) {
-            return Err(Failure::new(format_args!(
-                "the output is sent to {}, which is also the input",
-                self.path.display()
-            )));
+    /// How the file is compressed, if it is a regular one.
+    pub(crate) fn packing(&self) -> io::Result<Option<&'static str>> {
+        let mut start = Vec::new();
+        if self.is_file() {
+            File::open(&self.path)?.take(1 << 13).read_to_end(&mut start)?;
         }
-        let bytes = self.unpack().map_err(Failure::cannot("read", &self.path))?;
-        Ok(match self.encoding.encoding {
-            None => bytes,
-            encoding => {
-                Box::new(DecodeReaderBytesBuilder::new().encoding(encoding).bom_override(true).build(bytes))
-            }
-        })
+        Ok(unpack::packing(&start))
     }
 
-    fn unpack(&self) -> io::Result<Bytes> {
-        let mut bytes = BufReader::new(if self.is_stdin() {
-            Box::new(io::stdin()) as Bytes
-        } else {
-            Box::new(File::open(&self.path)?)
-        });
-        Ok(match packing(bytes.fill_buf()?) {
-            Some("gz") => Box::new(flate2::bufread::MultiGzDecoder::new(bytes)),
-            Some("bz2") => Box::new(bzip2::bufread::MultiBzDecoder::new(bytes)),
-            Some("zst") => Box::new(zstd::Decoder::with_buffer(bytes)?),
-            Some("zip") if !self.is_stdin() && self.path.is_file() => unzip(File::open(&self.path)?)?,
-            Some(other) => return Err(io::Error::other(format!("unpack this {other} archive first"))),
-            None => Box::new(bytes),
-        })
+    pub(crate) fn lines(&self) -> Result<FileLines<Bytes>, Failure> {
+        let bytes = self.bytes().and_then(unpack::decompress).map_err(self.cannot_read())?;
+        Ok(Lines::of_file_in(bytes, self.encoding.encoding))
+    }
+
+    pub(crate) fn cannot_read<E: std::fmt::Display>(&self) -> impl Fn(E) -> Failure + use<E> {
+        let name = self.name();
+        move |error| Failure::cannot("read", &name)(error)
+    }
+
+    fn bytes(&self) -> io::Result<Bytes> {
+        match &self.member {
+            Some((index, _)) => unpack::member(self.archive()?, *index),
+            None if self.is_stdin() => Ok(Box::new(io::stdin())),
+            None => Ok(Box::new(File::open(&self.path)?)),
+        }
+    }
+
+    fn archive(&self) -> io::Result<Archive> {
+        Ok(Archive::new(Arc::new(File::open(&self.path)?))?)
+    }
+
+    fn members(&self) -> io::Result<Vec<(usize, String)>> {
+        let mut archive = self.archive()?;
+        let mut members = Vec::new();
+        for index in 0..archive.len() {
+            let name = String::from_utf8_lossy(archive.by_index_raw(index)?.name_raw()).into_owned();
+            members.extend((!name.starts_with("__MACOSX/") && !name.ends_with('/')).then_some((index, name)));
+        }
+        Ok(members)
     }
 }
 
-pub(crate) const PACKINGS: [&str; 7] = ["gz", "bz2", "zst", "zip", "xz", "7z", "rar"];
+pub(crate) fn names(paths: &[PathBuf]) -> String {
+    paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join(", ")
+}
 
-/// How a file that begins so is compressed.
-pub(crate) fn packing(start: &[u8]) -> Option<&'static str> {
-    infer::get(start).map(|kind| kind.extension()).filter(|extension| PACKINGS.contains(extension))
+fn is_wanted(name: &str, extensions: &[&str]) -> bool {
+    let name = name.rsplit('/').next().unwrap_or(name).to_lowercase();
+    let extension = name.rsplit('.').find(|part| !PACKINGS.contains(part)).unwrap_or_default();
+    extensions.contains(&extension)
+        && !["readme", "licen", "copying"].iter().any(|start| name.starts_with(start))
 }
 
 /// Tells a regular file apart from others, under any of its names.
@@ -89,40 +157,11 @@ pub(crate) fn identity(path: &Path) -> Option<Handle> {
     path.is_file().then(|| Handle::from_path(path).ok())?
 }
 
+/// The same where `-` is stdin.
+pub(crate) fn identity_of_input(path: &Path) -> Option<Handle> {
+    if path == Path::new("-") { regular(Handle::stdin()) } else { identity(path) }
+}
+
 pub(crate) fn regular(handle: io::Result<Handle>) -> Option<Handle> {
     handle.ok().filter(|handle| handle.as_file().metadata().is_ok_and(|file| file.is_file()))
-}
-
-/// The chess files of an archive, or else all its files, one after the other.
-fn unzip(file: File) -> io::Result<Bytes> {
-    let mut archive = zip::ZipArchive::new(BufReader::new(file))?;
-    let (reader, mut writer) = io::pipe()?;
-    let copy = move || {
-        let mut members = Vec::new();
-        for index in 0..archive.len() {
-            let name = String::from_utf8_lossy(archive.by_index_raw(index)?.name_raw()).to_lowercase();
-            let is_chess = [".pgn", ".epd", ".fen", ".csv"].iter().any(|end| name.ends_with(end));
-            members.extend((!name.starts_with("__macosx/")).then_some((index, is_chess)));
-        }
-        let has_chess = members.iter().any(|&(_, is_chess)| is_chess);
-        for (index, _) in members.into_iter().filter(|&(_, is_chess)| is_chess == has_chess) {
-            let member = archive.by_index(index)?;
-            let text = DecodeReaderBytesBuilder::new().utf8_passthru(true).build(member);
-            io::copy(&mut text.chain(&b"\n\n"[..]), &mut writer)?;
-        }
-        Ok(())
-    };
-    Ok(Box::new(reader.chain(Verdict(Some(thread::Builder::new().spawn(copy)?)))))
-}
-
-/// Stands behind what a thread has written, and passes on its error.
-struct Verdict(Option<JoinHandle<io::Result<()>>>);
-
-impl Read for Verdict {
-    fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
-        self.0
-            .take()
-            .map_or(Ok(()), |thread| thread.join().unwrap_or(Err(io::ErrorKind::InvalidData.into())))
-            .map(|()| 0)
-    }
 }

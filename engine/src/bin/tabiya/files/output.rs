@@ -8,7 +8,8 @@ use atomic_write_file::AtomicWriteFile;
 use same_file::Handle;
 use tabiya::Session;
 
-use super::input::{PACKINGS, identity, regular};
+use super::input::{identity, regular};
+use super::unpack::PACKINGS;
 use crate::failure::Failure;
 
 /// Takes its target's place only on [`Self::commit`].

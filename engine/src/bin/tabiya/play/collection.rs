@@ -7,7 +7,7 @@ use tabiya::rules::pgn::Record;
 use tabiya::show::text;
 
 use crate::failure::Failure;
-use crate::files::{input, output::OutputFile};
+use crate::files::{output::OutputFile, unpack};
 
 pub(super) fn add(file: &str, record: &Record) -> Result<String, Box<dyn Error>> {
     if file.is_empty() {
@@ -20,7 +20,7 @@ pub(super) fn add(file: &str, record: &Record) -> Result<String, Box<dyn Error>>
     } else {
         Vec::new()
     };
-    if input::packing(&earlier).is_some() || earlier.contains(&0) {
+    if unpack::packing(&earlier).is_some() || earlier.contains(&0) {
         return Err(format!("cannot add to {file}: it is compressed, UTF-16 or no text at all").into());
     }
     let mut output = OutputFile::create(path)?;

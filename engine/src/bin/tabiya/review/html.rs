@@ -15,7 +15,6 @@ impl Head {
 #[derive(Template)]
 #[template(path = "game.html")]
 pub(super) struct Game {
-    is_first: bool,
     number: usize,
     players: [String; 2],
     details: String,
@@ -23,19 +22,7 @@ pub(super) struct Game {
 }
 
 impl Game {
-    /// Two modules as one, which has no need of the import between them.
-    fn script() -> String {
-        let report = include_str!("../../../../web/replay/report.js")
-            .lines()
-            .filter(|line| !line.starts_with("import "));
-        [include_str!("../../../../web/replay/replay.js")]
-            .into_iter()
-            .chain(report)
-            .collect::<Vec<_>>()
-            .join("\n")
-    }
-
-    pub(super) fn new(is_first: bool, number: usize, review: &Review, viewer: Option<Color>) -> Self {
+    pub(super) fn new(number: usize, review: &Review, viewer: Option<Color>) -> Self {
         let record = &review.record;
         let tags = ["Event", "Site", "Date"].into_iter().filter_map(|name| record.tag(name));
         let tags =
@@ -44,7 +31,6 @@ impl Game {
             .into_iter()
             .chain(tags.filter(|value| value.contains(char::is_alphanumeric)));
         Self {
-            is_first,
             number,
             players: Color::ALL.map(|color| review.player(color)),
             details: details.collect::<Vec<_>>().join(" · "),
@@ -65,4 +51,12 @@ pub(super) struct Foot {
 
 impl Foot {
     const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
+
+/// Two modules as one, which has no need of the import between them.
+pub(super) fn script() -> String {
+    let report =
+        include_str!("../../../../web/replay/report.js").lines().filter(|line| !line.starts_with("import "));
+    let replay = include_str!("../../../../web/replay/replay.js");
+    format!("<script type=\"module\" async>\n{replay}{}\n</script>\n", report.collect::<Vec<_>>().join("\n"))
 }

@@ -1,36 +1,43 @@
 //! `tabiya review`: whole games, annotated.
 
 mod html;
+mod original;
 mod outputs;
+mod piece;
+mod rows;
 
-use std::io;
 use std::path::PathBuf;
 
-use tabiya::rules::pgn::{Entry, Reader};
-use tabiya::{Engine, Limits, Profile, Request};
+use tabiya::Limits;
 
 use super::arguments::{EngineArguments, LimitArguments, up_to};
+use super::batch::{self, Batch, Selection};
 use super::failure::{Failure, Finish};
-use super::files::input::{Bytes, EncodingArgument, Input};
+use super::files::input::{self, EncodingArgument, Input};
 use super::interrupt::{self, INTERRUPT};
-use super::pipeline;
+use super::terminal;
 use outputs::{Destinations, Outputs};
+use piece::Part;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   tabiya review games.pgn --output notes.pgn --html report.html
   tabiya review games.pgn --jobs 2 --time 1s --json
-  tabiya review games.pgn --player Carlsen --puzzles practice.pgn")]
+  tabiya review games.pgn --player Carlsen --puzzles practice.pgn
+  tabiya review a.pgn b.pgn --shard 1/4 --csv -o part1.csv")]
 pub(super) struct Options {
-    /// The PGN file, which may be compressed; - is stdin
-    file: PathBuf,
+    /// The PGN files, which may be compressed; - is stdin
+    #[arg(required = true)]
+    files: Vec<PathBuf>,
     #[command(flatten)]
     encoding: EncodingArgument,
     #[command(flatten)]
     destinations: Destinations,
     /// Games to review at once
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(pipeline::MAX_JOBS))]
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = up_to::<usize>(batch::MAX_JOBS))]
     jobs: usize,
+    #[command(flatten)]
+    selection: Selection,
     #[command(flatten)]
     limits: LimitArguments,
     #[command(flatten)]
@@ -38,49 +45,45 @@ pub(super) struct Options {
 }
 
 pub(super) fn run(options: &Options) -> Result<Finish, Failure> {
-    let (path, input) = (&options.file, Input { path: options.file.clone(), encoding: options.encoding });
-    let entries = Reader::new(input.open()?);
-    let bar = pipeline::progress(&input, count_moves);
+    let Options { destinations, selection, engine, .. } = options;
+    let inputs = Input::all_of(&options.files, options.encoding, input::GAMES)?;
+    let task = destinations.task(options.limits.or(Limits::default()));
     interrupt::catch();
-    let mut outputs = Outputs::create(&options.destinations, &input, bar.clone())?;
+    let mut outputs = Outputs::create(destinations, &task, &inputs, selection.is_all())?;
 
-    let limits = options.limits.or(Limits::default());
-    let name = options.destinations.player.clone();
-    let has_report = options.destinations.html.is_some();
-    let work = move |engine: &mut Engine, entry: io::Result<Entry>| {
-        let entry = entry?;
-        let review = match &entry {
-            Entry::Game(record)
-                if name.as_ref().is_none_or(|name| Profile::side_of(record, name).is_some()) =>
-            {
-                engine.review(
-                    record,
-                    Request::new(limits)
-                        .exercises(has_report)
-                        .signals(&INTERRUPT)
-                        .on_progress(|_| bar.inc(1)),
-                )
-            }
-            _ => None,
-        };
-        io::Result::Ok((entry, review))
-    };
-    let mut results = pipeline::run(entries, options.jobs, &options.engine, work)?;
-    let must_finish = outputs.needs_every_game;
-    while let Some(result) = if must_finish { results.wait() } else { results.next() } {
-        let (entry, review) = result.map_err(Failure::cannot("read", path))?;
-        if matches!(entry, Entry::Game(_)) && review.is_none() && INTERRUPT.is_stopped() && !must_finish {
-            break;
+    let bar = terminal::progress(None);
+    let journal = Batch::journal(destinations.first_file(), engine, (&task, selection))?;
+    let mut batch =
+        Batch { inputs: &inputs, selection, jobs: options.jobs, engine, journal, bar: bar.clone() };
+    let player = task.player.clone();
+    batch.run::<Part, _>(
+        (),
+        move |engine, item, bar| task.piece(engine, &item, bar),
+        |piece| bar.suspend(|| outputs.write(piece)),
+    )?;
+    if INTERRUPT.is_stopped() {
+        outputs.sum_up_player()?;
+        return Ok(batch.suspend());
+    }
+
+    // A shard may well be empty.
+    let range = if selection.is_all() { "" } else { "that range of " };
+    let refusal = match player {
+        _ if selection.is_shard() => None,
+        _ if outputs.games == 0 => {
+            Some(format!("there is no game in {range}{}", input::names(&options.files)))
         }
-        outputs.write(&entry, review.as_ref())?;
+        Some(name) if outputs.profile.games == 0 => {
+            Some(format!("no game has '{name}' in its White or Black tag"))
+        }
+        _ => None,
+    };
+    if let Some(refusal) = refusal {
+        batch.conclude();
+        return Err(Failure::new(refusal));
     }
-    if outputs.games == 0 && !INTERRUPT.is_stopped() {
-        return Err(Failure::new(format_args!("there is no game in {}", path.display())));
-    }
-    outputs.commit()
-}
-
-fn count_moves(input: Bytes) -> usize {
-    let moves = |entry| if let Entry::Game(record) = entry { record.line.nodes.len() } else { 0 };
-    Reader::new(input).map_while(Result::ok).map(moves).sum()
+    outputs.sum_up_player()?;
+    let outcome = outputs.commit()?;
+    batch.conclude();
+    outcome
 }

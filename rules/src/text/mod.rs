@@ -1,6 +1,11 @@
 //! Lines of text from bytes, however the file was saved.
 
-use std::io::{self, BufRead, BufReader, Read};
+mod decoder;
+
+use std::io::{self, BufRead, Read};
+
+pub use decoder::Decoder;
+use encoding_rs::Encoding;
 
 /// The longest line that is held in memory.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -20,7 +25,7 @@ pub struct Line {
     pub is_too_long: bool,
 }
 
-/// Splits at LF, CRLF or CR, and reads each line as UTF-8 or, failing that, as Latin-1 (Windows-1252).
+/// Splits at LF, CRLF or CR.
 pub struct Lines<R> {
     input: R,
     number: usize,
@@ -28,23 +33,42 @@ pub struct Lines<R> {
     /// How much has been skipped of a line that was too long, until its end is found.
     skipped: Option<u64>,
     most_skipped: u64,
+    to_text: fn(&[u8]) -> String,
 }
 
-/// The lines of a file, which may also be UTF-16 with a byte order mark.
-pub type FileLines<R> = Lines<BufReader<encoding_rs_io::DecodeReaderBytes<R, Vec<u8>>>>;
+/// The lines of a file, which is in one encoding throughout.
+pub type FileLines<R> = Lines<Decoder<R>>;
 
 impl<R: Read> FileLines<R> {
     /// Reads a file.
     pub fn of_file(input: R) -> Self {
-        let decoded = encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(input);
-        Self { most_skipped: MOST_SKIPPED_BYTES, ..Self::new(BufReader::new(decoded)) }
+        Self::of_file_in(input, None)
+    }
+
+    /// Reads a file whose encoding may be known.
+    pub fn of_file_in(input: R, encoding: Option<&'static Encoding>) -> Self {
+        // Only a line that was cut for its length can end within a letter.
+        let to_text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+        Self { most_skipped: MOST_SKIPPED_BYTES, to_text, ..Self::new(Decoder::new(input, encoding)) }
+    }
+
+    /// That of the lines so far.
+    pub fn encoding(&self) -> &'static Encoding {
+        self.input.encoding()
+    }
+
+    /// The rest of the file, in UTF-8.
+    pub fn into_text(self) -> Decoder<R> {
+        self.input
     }
 }
 
 impl<R: BufRead> Lines<R> {
-    /// Reads a stream, and never waits for more than the end of the line.
+    /// Reads a stream of commands, each a text of its own, and never waits for more than the end of the line.
     pub fn new(input: R) -> Self {
-        Self { input, number: 0, follows_cr: false, skipped: None, most_skipped: u64::MAX }
+        let to_text =
+            |bytes: &[u8]| decoder::guess(bytes, true).decode_without_bom_handling(bytes).0.into_owned();
+        Self { input, number: 0, follows_cr: false, skipped: None, most_skipped: u64::MAX, to_text }
     }
 
     fn read(&mut self) -> io::Result<Option<Line>> {
@@ -90,9 +114,7 @@ impl<R: BufRead> Lines<R> {
         self.number += 1;
         // Files that were joined together have a byte order mark in the middle.
         let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let latin_1 = |_| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
-        let text = str::from_utf8(bytes).map_or_else(latin_1, str::to_owned);
-        Ok(Some(Line { number: self.number, text, is_too_long }))
+        Ok(Some(Line { number: self.number, text: (self.to_text)(bytes), is_too_long }))
     }
 }
 
@@ -119,6 +141,17 @@ mod tests {
         assert_eq!(texts(b"R\xe9ti\n\na\nb\n"), expected);
         let utf_16: Vec<_> = "\u{feff}Réti\r\n\r\na\r\nb".encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(texts(&utf_16), expected);
+    }
+
+    #[test]
+    fn a_code_page_is_told_however_late_it_shows_and_a_mixture_is_refused() {
+        let late = [&b"1. e4\n".repeat(300_000)[..], b"[White \"\xca\xe0\xf0\xef\xee\xe2\"]"].concat();
+        assert_eq!(texts(&late).last().unwrap(), "[White \"Карпов\"]");
+        let far_apart = [&b"R\xc3\xa9ti\n"[..], &late].concat();
+        for mixed in [&b"R\xe9ti\nR\xc3\xa9ti\n"[..], b"R\xc3\xa9ti\nR\xe9ti\n", &far_apart] {
+            let error = Lines::of_file(mixed).find_map(Result::err).unwrap();
+            assert!(error.to_string().contains("in one encoding"), "{error}");
+        }
     }
 
     #[test]

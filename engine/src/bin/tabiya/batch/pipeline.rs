@@ -1,22 +1,19 @@
 //! Many searches at once, with their results in input order and only a few items in memory.
 
-use std::io;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use indicatif::ProgressBar;
 use tabiya::Engine;
 
-use super::arguments::EngineArguments;
-use super::failure::Failure;
-use super::files::input::{Bytes, Input};
-use super::{interrupt::INTERRUPT, terminal};
+use crate::arguments::EngineArguments;
+use crate::failure::Failure;
+use crate::{interrupt::INTERRUPT, terminal};
 
 /// How far each job may run ahead of a slow item.
 const ITEMS_AHEAD_PER_JOB: usize = 16;
 const INTERRUPT_POLL: Duration = Duration::from_millis(100);
-pub(super) const MAX_JOBS: usize = 256;
+pub(crate) const MAX_JOBS: usize = 256;
 
 /// The results, in the order of the items. After Ctrl-C they go on only while the input keeps coming.
 pub(super) struct Results<R> {
@@ -62,13 +59,6 @@ pub(super) fn run<T: Send + 'static, R: Send + 'static>(
     Ok(Results { tickets, replies })
 }
 
-impl<R> Results<R> {
-    /// The next result, however long the input takes, and even after Ctrl-C.
-    pub(super) fn wait(&mut self) -> Option<R> {
-        self.replies[self.tickets.recv().ok()?].recv().ok()
-    }
-}
-
 impl<R> Iterator for Results<R> {
     type Item = R;
 
@@ -80,15 +70,4 @@ impl<R> Iterator for Results<R> {
             }
         }
     }
-}
-
-/// A progress bar over the items of an input. They are counted first if it is a small file and the bar will be seen.
-pub(super) fn progress(input: &Input, count: impl FnOnce(Bytes) -> usize) -> ProgressBar {
-    const MOST_BYTES_COUNTED: u64 = 2 << 20;
-    let is_small = !input.is_stdin()
-        && input.path.metadata().is_ok_and(|file| file.is_file() && file.len() < MOST_BYTES_COUNTED);
-    let is_worth_counting = is_small && io::IsTerminal::is_terminal(&io::stderr());
-    terminal::progress(
-        is_worth_counting.then(|| input.open().ok()).flatten().map(|bytes| count(bytes) as u64),
-    )
 }
