@@ -22,22 +22,32 @@ npx wasm-opt "$bound/tabiya_wasm_bg.wasm" --strip-debug \
     --output "$folder/tabiya.wasm"
 
 # The bindings hold the state of one instance, so they go inside a function that each engine calls.
-{
-    printf '#!/usr/bin/env node\n"use strict";\nfunction loadBindings(host) {\n'
+worker() {
+    printf '"use strict";\nconst WASM_BYTES = %d;\nfunction loadBindings(host) {\n' "$(wc -c <"$folder/tabiya.wasm")"
     cat "$bound/tabiya_wasm.js"
     printf '\nreturn wasm_bindgen;\n}\n'
-    cat worker/tabiya.js
-} >"$folder/tabiya.js"
+    cat worker/engine.js worker/browser.js
+}
+{ echo '#!/usr/bin/env node'; worker; cat worker/tabiya.js; } >"$folder/tabiya.js"
+# A bundler follows this form of URL to the module, and only an ES module may have it.
+{ worker; echo 'serveAsWorker(() => new URL("./tabiya.wasm", import.meta.url).href);'; } >"$folder/worker.mjs"
 
-mkdir -p "$folder/page" "$folder/replay" "$folder/vendor"
+rm -rf "$folder/page" "$folder/replay" "$folder"/tabiya-*.tgz
+mkdir "$folder/page" "$folder/replay"
 cp page/index.html "$root/LICENSE-MIT" "$root/LICENSE-APACHE" "$folder"
 cp page/*.js page/*.css "$folder/page"
-cp replay/replay.js replay/replay.css "$folder/replay"
-cp node_modules/gchessboard/dist/index.es.js "$folder/vendor/gchessboard.js"
-cp node_modules/gchessboard/LICENSE "$folder/vendor/gchessboard-LICENSE.txt"
+cp replay/*.js replay/*.css "$folder/replay"
+(
+    cd "$folder"
+    set -- index.html tabiya.js tabiya.wasm page/* replay/*
+    printf 'const BUILD = "%s";\nconst FILES = ["./"' "$(cat "$@" | cksum)"
+    printf ', "%s"' "$@"
+    echo '];'
+    cat "$web/worker/offline.js"
+) >"$folder/offline.js"
 
 package=$(mktemp -d)
 trap 'rm -r "$package"' EXIT
-cp worker/package.json worker/tabiya.d.ts "$folder/tabiya.js" "$folder/tabiya.wasm" "$folder"/LICENSE-* "$package"
+cp worker/package.json worker/tabiya.d.ts "$folder/tabiya.js" "$folder/worker.mjs" "$folder/tabiya.wasm" "$folder"/LICENSE-* "$package"
 cp "$root/docs/browser.md" "$package/README.md"
 (cd "$package" && npm pack --silent --pack-destination "$folder")

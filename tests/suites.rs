@@ -165,5 +165,19 @@ fn tablebase_wins_are_named_also_from_the_result_tables_alone() {
     ]);
     let output: crate::support::Output =
         few_files.args(["--depth", "12"]).args(&arguments[4..]).output().unwrap().into();
-    assert!(output.code == 0 && output.stderr.matches("open files").count() == 1, "{}", output.stderr);
+    assert!(output.code == 0 && output.stderr.is_empty(), "{}", output.stderr);
+    assert!(output.stdout.contains("tablebase win"), "{}", output.stdout);
+}
+
+#[test]
+#[cfg(feature = "syzygy")]
+#[cfg_attr(not(test_data), ignore = "needs TABIYA_TEST_DATA")]
+fn a_rounded_distance_claims_no_win_that_comes_a_ply_too_late() {
+    let tables = data("syzygy");
+    let result = |clock: u32| {
+        let fen = format!("4K3/8/8/1p6/1P3k2/8/8/8 w - - {clock} 1");
+        json(&["analyse", &fen, "--depth", "4", "--syzygy", tables.to_str().unwrap()])["tablebase"]["result"]
+            .clone()
+    };
+    assert_eq!([95, 96].map(result), ["win", "draw"]);
 }

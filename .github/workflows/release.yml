@@ -22,11 +22,15 @@ jobs:
         shell: bash
     env:
       TARGET: ${{ matrix.target }}
+      TABIYA_RELEASE: ${{ github.ref_name }}
       RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v6
       - run: rustup update stable --no-self-update && rustup default stable
       - run: cargo install --locked --path engine --target "$TARGET" --root build
+      - name: The tag is the version
+        if: github.ref_type == 'tag'
+        run: build/bin/tabiya --version | grep -x "tabiya ${GITHUB_REF_NAME#v}"
       - run: build/bin/tabiya bench | tail -n 1 | cut -d ' ' -f 1 > "$TARGET.nodes"
       - run: cp -r README.md LICENSE-* docs build/bin && mv build/bin tabiya && tar czf "tabiya-$TARGET.tar.gz" tabiya
       - uses: actions/upload-artifact@v6

@@ -70,7 +70,7 @@ impl Engine {
     /// The size of a new engine's hash table.
     pub const DEFAULT_HASH_MEGABYTES: usize = 16;
     /// The greatest size of a hash table.
-    pub const MAX_HASH_MEGABYTES: usize = 1 << 20;
+    pub const MAX_HASH_MEGABYTES: usize = 1 << 25;
     /// The most threads for one engine.
     pub const MAX_THREADS: usize = if HAS_THREADS { 1024 } else { 1 };
 
@@ -167,7 +167,7 @@ impl Engine {
     /// Forgets all earlier searches, so that the next gives the same result as in a new engine.
     pub fn clear(&mut self) {
         if !std::mem::replace(&mut self.is_clear, true) {
-            self.table.clear();
+            self.table.clear(self.threads());
             self.pool.for_each(Worker::forget);
         }
     }

@@ -82,7 +82,7 @@ pub use eval::{format::NetworkError, wdl::Chances};
 #[cfg(feature = "tune")]
 #[doc(hidden)]
 pub use params::{TUNABLES, Tunable};
-pub use platform::Stopwatch;
+pub use platform::{Stopwatch, VERSION};
 pub use score::Score;
 pub use search::{Clock, Limits, Line, Progress, Report, Signals, Strength};
 pub use tabiya_rules::{self as rules, Color, Game, Move, Position};

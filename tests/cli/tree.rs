@@ -77,7 +77,7 @@ fn a_result_of_another_network_is_kept_and_shown_as_such() {
     let earlier = &answer["earlier"];
     assert_eq!([&answer["depth"], &earlier["depth"], &earlier["lines"][0]["score"]["cp"]], [1, 6, 53]);
     let tree = fs::read_to_string(folder.file("tree.pgn")).unwrap().replace('\n', " ");
-    assert!(tree.contains("+0.53/6 by another network"), "{tree}");
+    assert!(tree.contains("+0.53/6 by another network or version"), "{tree}");
 }
 
 #[test]

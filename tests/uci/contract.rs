@@ -231,3 +231,33 @@ fn genfens_reads_games_and_keeps_chess960_castling_rights() {
     let played = from_book("book.PGN", "[Event \"?\"]\n\n1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 *");
     assert!(played.len() == 6 && played.iter().all(|position| position.fullmove_number() == 6));
 }
+
+#[test]
+fn the_options_of_stockfishs_clients_take_effect() {
+    let mut engine = Process::engine();
+    let mut nodes = |setup: &str, limits: &str| {
+        assert!(!engine.sync(&format!("setoption name {setup}")).has_error(), "{setup}");
+        engine
+            .go(&format!("ucinewgame / position startpos moves a2a3 h7h6 h2h3 / go {limits}"))
+            .number("nodes")
+    };
+    let by_skill = [0, 5, 20].map(|skill| nodes(&format!("Skill Level value {skill}"), "nodes 30000"));
+    assert!(
+        by_skill[0] < 200 && by_skill[0] < by_skill[1] && by_skill[1] < 2000 && by_skill[2] > 10_000,
+        "{by_skill:?}"
+    );
+    assert!((500..=2000).contains(&nodes("nodestime value 1", "wtime 50000 btime 50000")));
+    assert!(
+        nodes("UCI_LimitStrength value true / setoption name UCI_Elo value 3190", "nodes 30000") > 10_000
+    );
+    assert!(!engine.sync("setoption name NumaPolicy value none").has_error());
+    assert!(engine.sync("setoption name NumaPolicy value 0-3").has_error());
+}
+
+#[test]
+fn a_build_says_what_it_is() {
+    let name = Process::spawn(&mut command(&[])).sync("uci").0.remove(0);
+    assert!(name.starts_with(concat!("id name Tabiya ", env!("CARGO_PKG_VERSION"), "-dev")), "{name}");
+    let version = crate::support::run(&["--version"], "").stdout;
+    assert!(version.contains("\nnetwork ") && version.contains(&tabiya::instruction_set()), "{version}");
+}

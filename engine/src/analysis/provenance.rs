@@ -21,11 +21,6 @@ impl Engine {
     /// That of its results within these limits, as it is set up now.
     pub fn provenance(&self, limits: Limits) -> Provenance {
         let has_tables = self.conditions().tables != 0;
-        Provenance {
-            version: env!("CARGO_PKG_VERSION"),
-            network: self.network.checksum(),
-            limits,
-            has_tables,
-        }
+        Provenance { version: crate::platform::VERSION, network: self.network.checksum(), limits, has_tables }
     }
 }

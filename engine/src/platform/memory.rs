@@ -2,10 +2,13 @@
 #![allow(unsafe_code)]
 
 use std::alloc::{self, Layout};
+use std::mem::MaybeUninit;
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
 use bytemuck::Zeroable;
+
+use super::spread::spread;
 
 const HUGE_PAGE: usize = 2 << 20;
 const CACHE_LINE: usize = 64;
@@ -13,7 +16,8 @@ const CACHE_LINE: usize = 64;
 /// Like `Box`, for big tables that are read at random and would otherwise thrash the TLB.
 pub(crate) struct LargeBox<T: ?Sized> {
     pointer: NonNull<T>,
-    layout: Layout,
+    /// `None` for large pages of Windows, which do not come from the allocator.
+    layout: Option<Layout>,
 }
 
 // SAFETY: the box owns its contents, exactly as `Box` does.
@@ -35,10 +39,20 @@ impl<T: Zeroable> LargeBox<[T]> {
     }
 }
 
-fn allocate_zeroed(layout: Layout) -> Option<(NonNull<u8>, Layout)> {
+fn allocate_zeroed(layout: Layout) -> Option<(NonNull<u8>, Option<Layout>)> {
+    #[cfg(windows)]
+    if let Some(start) =
+        (layout.size() >= HUGE_PAGE).then(|| super::windows::allocate_large_pages(layout.size())).flatten()
+    {
+        return Some((start, None));
+    }
     let layout =
         if cfg!(target_os = "linux") { layout.align_to(HUGE_PAGE).ok()?.pad_to_align() } else { layout };
-    if layout.size() == 0 || !has_room_for(layout.size()) {
+    #[cfg(target_os = "linux")]
+    if super::room::bytes_left().is_some_and(|left| left < layout.size() as u64) {
+        return None;
+    }
+    if layout.size() == 0 {
         return None;
     }
     // SAFETY: the size is not zero.
@@ -48,21 +62,13 @@ fn allocate_zeroed(layout: Layout) -> Option<(NonNull<u8>, Layout)> {
     unsafe {
         libc::madvise(start.as_ptr().cast(), layout.size(), libc::MADV_HUGEPAGE)
     };
-    // SAFETY: the range was just allocated. Writing now also keeps page faults off the game clock.
-    unsafe { start.write_bytes(0, layout.size()) };
-    Some((start, layout))
-}
-
-/// Linux promises memory that it does not have and later kills the process, so ask first.
-pub(crate) fn has_room_for(bytes: usize) -> bool {
-    let field = |path: &str, name: &str| -> Option<u64> {
-        let text = std::fs::read_to_string(path).ok()?;
-        text.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
-    };
-    let in_machine = field("/proc/meminfo", "MemAvailable:").map(|kilobytes| kilobytes.saturating_mul(1024));
-    let in_container = field("/sys/fs/cgroup/memory.max", "")
-        .map(|limit| limit.saturating_sub(field("/sys/fs/cgroup/memory.stat", "anon ").unwrap_or(0)));
-    [in_machine, in_container].into_iter().flatten().all(|available| bytes as u64 <= available)
+    // SAFETY: the range was just allocated, and nothing else refers to it.
+    let bytes =
+        unsafe { std::slice::from_raw_parts_mut(start.as_ptr().cast::<MaybeUninit<u8>>(), layout.size()) };
+    // Writing now keeps page faults off the game clock. Clients often set the hash before the threads, so all cores help.
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    spread(bytes.chunks_mut(HUGE_PAGE), layout.size(), cores, |part| part.fill(MaybeUninit::new(0)));
+    Some((start, Some(layout)))
 }
 
 /// WebAssembly has only real loads. They pay only for what is sure to be read, and several at a time.
@@ -80,7 +86,7 @@ pub fn prefetch<T>(value: &T) {
     #[cfg(target_family = "wasm")]
     if size_of::<T>() > 0 {
         // SAFETY: the byte is part of `value`, may hold anything, and has no other thread to write it.
-        unsafe { std::ptr::from_ref(value).cast::<std::mem::MaybeUninit<u8>>().read_volatile() };
+        unsafe { std::ptr::from_ref(value).cast::<MaybeUninit<u8>>().read_volatile() };
     }
     #[cfg(not(any(target_arch = "x86_64", target_family = "wasm")))]
     let _ = value;
@@ -114,7 +120,14 @@ impl<T: ?Sized> DerefMut for LargeBox<T> {
 
 impl<T: ?Sized> Drop for LargeBox<T> {
     fn drop(&mut self) {
-        // SAFETY: the pointer came from `alloc` with this layout. The contents are plain data.
-        unsafe { alloc::dealloc(self.pointer.as_ptr().cast(), self.layout) };
+        if let Some(layout) = self.layout {
+            // SAFETY: the pointer came from `alloc` with this layout. The contents are plain data.
+            unsafe { alloc::dealloc(self.pointer.as_ptr().cast(), layout) };
+        }
+        #[cfg(windows)]
+        if self.layout.is_none() {
+            // SAFETY: without a layout, the pointer is to large pages.
+            unsafe { super::windows::free_large_pages(self.pointer.cast()) };
+        }
     }
 }

@@ -99,6 +99,10 @@ pub enum Progress {
         done: usize,
         /// The moves of the game.
         total: usize,
+        /// White's winning chances after this move, which is the `done`th from the end, out of 100.
+        chances: f64,
+        /// What the move seems to give away, in points. The verdict at the end may differ.
+        loss: f64,
     },
     /// A proof turns to a first move.
     #[non_exhaustive]

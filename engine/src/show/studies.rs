@@ -10,8 +10,8 @@ impl Study {
     /// What sets its scores apart from a plain search with the network in use, if anything does.
     pub fn origin(&self) -> Option<&'static str> {
         match (self.is_by_other_evaluator, self.conditions.tables != 0) {
-            (true, true) => Some("by another network, with endgame tables"),
-            (true, false) => Some("by another network"),
+            (true, true) => Some("by another network or version, with endgame tables"),
+            (true, false) => Some("by another network or version"),
             (false, true) => Some("with endgame tables"),
             (false, false) => None,
         }

@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU64, Ordering::Relaxed};
 use bytemuck::Zeroable;
 
 use crate::platform::memory::{LargeBox, prefetch};
+use crate::platform::spread;
 use crate::{params, score::Bound};
 pub(crate) use entry::Entry;
 use entry::{AGES, Packed};
@@ -103,15 +104,19 @@ impl TranspositionTable {
         size_of_val(&*self.clusters) >> 20
     }
 
-    pub(crate) fn clear(&self) {
+    pub(crate) fn clear(&self, threads: usize) {
         self.epoch.fetch_add(AGES.into(), Relaxed);
-        for (block, is_used) in self.clusters.chunks(1 << self.block_shift).zip(&self.is_used) {
-            if is_used.load(Relaxed) {
-                is_used.store(false, Relaxed);
-                let words = block.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.checks]));
-                words.for_each(|word| word.store(0, Relaxed));
-            }
-        }
+        let blocks = self
+            .clusters
+            .chunks(1 << self.block_shift)
+            .zip(&self.is_used)
+            .filter(|(_, is_used)| is_used.load(Relaxed));
+        let bytes = blocks.clone().map(|(block, _)| size_of_val(block)).sum();
+        spread(blocks, bytes, threads, |(block, is_used)| {
+            is_used.store(false, Relaxed);
+            let words = block.iter().flat_map(|cluster| cluster.entries.iter().chain([&cluster.checks]));
+            words.for_each(|word| word.store(0, Relaxed));
+        });
         self.age.store(0, Relaxed);
     }
 

@@ -1,5 +1,7 @@
 //! A small cache of the tables' pages.
 //!
+//! Tables run to a thousand files, so only those in use are kept open.
+//!
 //! The prober reads a few bytes at a time, and a system call for each would take most of its time. Mapping
 //! the files instead would end the process if one were truncated or its drive removed.
 
@@ -12,6 +14,8 @@ use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, Re
 
 const PAGE_BYTES: usize = 2048;
 const SLOTS: usize = 2048;
+/// A quarter of the 1,024 that a process usually may have, and half of what macOS allows.
+const MOST_OPEN_FILES: usize = if cfg!(target_os = "macos") { 128 } else { 256 };
 
 #[derive(Default)]
 struct Slot {
@@ -20,8 +24,37 @@ struct Slot {
     bytes: Vec<u8>,
 }
 
+struct Disk {
+    system: OsFilesystem,
+    /// By their numbers, the one that was used last at the end.
+    open: Mutex<Vec<(u64, Arc<dyn RandomAccessFile>)>>,
+}
+
+impl Disk {
+    fn file(&self, number: u64, path: &Path) -> io::Result<Arc<dyn RandomAccessFile>> {
+        let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
+        let file = match open.iter().rposition(|&(known, _)| known == number) {
+            Some(index) => open.remove(index).1,
+            // The limit may be lower than usual, or the rest of the process may have used it up.
+            None => self
+                .system
+                .open(path)
+                .or_else(|_| {
+                    open.clear();
+                    self.system.open(path)
+                })?
+                .into(),
+        };
+        if open.len() == MOST_OPEN_FILES {
+            open.remove(0);
+        }
+        open.push((number, file.clone()));
+        Ok(file)
+    }
+}
+
 pub(super) struct CachedFiles {
-    disk: OsFilesystem,
+    disk: Arc<Disk>,
     slots: Arc<[Mutex<Slot>]>,
     opened: AtomicU64,
 }
@@ -29,30 +62,37 @@ pub(super) struct CachedFiles {
 impl CachedFiles {
     pub(super) fn new() -> Self {
         let slots = (0..SLOTS).map(|_| Mutex::default()).collect();
-        Self { disk: OsFilesystem::new().with_advise_random(true), slots, opened: AtomicU64::new(0) }
+        Self {
+            disk: Arc::new(Disk {
+                system: OsFilesystem::new().with_advise_random(true),
+                open: Mutex::default(),
+            }),
+            slots,
+            opened: AtomicU64::new(0),
+        }
     }
 }
 
 impl Filesystem for CachedFiles {
     fn regular_file_size(&self, path: &Path) -> io::Result<u64> {
-        self.disk.regular_file_size(path)
+        self.disk.system.regular_file_size(path)
     }
 
     fn read_dir(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
-        self.disk.read_dir(path)
+        self.disk.system.read_dir(path)
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
-        let file = self.disk.open(path)?;
         let size = self.regular_file_size(path)?;
         let number = self.opened.fetch_add(1, Relaxed);
         let slots = self.slots.clone();
-        Ok(Box::new(CachedFile { file, size, number, slots }))
+        Ok(Box::new(CachedFile { disk: self.disk.clone(), path: path.to_owned(), size, number, slots }))
     }
 }
 
 struct CachedFile {
-    file: Box<dyn RandomAccessFile>,
+    disk: Arc<Disk>,
+    path: PathBuf,
     size: u64,
     number: u64,
     slots: Arc<[Mutex<Slot>]>,
@@ -69,7 +109,7 @@ impl RandomAccessFile for CachedFile {
             let start = offset - skipped;
             slot.holds = None;
             slot.bytes.resize(self.size.saturating_sub(start).min(PAGE_BYTES as u64) as usize, 0);
-            self.file.read_exact_at(&mut slot.bytes, start, hint)?;
+            self.disk.file(self.number, &self.path)?.read_exact_at(&mut slot.bytes, start, hint)?;
             slot.holds = Some((self.number, page));
         }
         io::Read::read(&mut slot.bytes.get(skipped as usize..).unwrap_or_default(), buffer)

@@ -4,6 +4,7 @@
 mod cache;
 #[cfg_attr(not(feature = "syzygy"), path = "absent.rs")]
 mod prober;
+mod rounding;
 
 use std::{io, path::PathBuf, sync::Arc};
 
@@ -12,6 +13,7 @@ use tabiya_rules::{Move, Position};
 use crate::draws::{self, RepetitionStack};
 use crate::score::Score;
 use prober::Prober;
+use rounding::Countdown;
 
 /// Tables round some distances, so with fewer plies than this to spare the distance alone decides.
 const PLIES_OF_CAUTION: i32 = 10;
@@ -59,7 +61,7 @@ impl TablebaseVerdict {
 #[derive(Clone, Copy)]
 pub(crate) struct Rank {
     pub order: i32,
-    /// `None` where the result tables alone cannot tell whether the win comes in time.
+    /// `None` where the tables cannot tell whether the win comes in time.
     pub verdict: Option<TablebaseVerdict>,
 }
 
@@ -180,20 +182,29 @@ impl Tablebases {
         repetitions: &RepetitionStack,
         mv: Move,
     ) -> Option<Rank> {
-        let distance = self.distance_of_move(position, repetitions, mv)?;
+        let mut distance = self.distance_of_move(position, repetitions, mv)?;
         let plies_left = if self.obeys_fifty_move_rule {
             draws::plies_left(position).max(1)
         } else {
             draws::MOST_PLIES_LEFT
         } as i32;
+        let child = position.play_unchecked(mv);
+        let is_on_the_edge =
+            self.obeys_fifty_move_rule && distance.abs() == plies_left && child.halfmove_clock() > 0;
+        let is_in_time = match self.prober.as_deref().filter(|_| is_on_the_edge) {
+            Some(prober) => Countdown::new(prober).is_in_time(&child, distance < 0, plies_left as u32 - 1),
+            None => Some(true),
+        };
+        distance += distance.signum() * i32::from(is_in_time == Some(false));
         // After a repetition, only the shortest way is sure not to run into a third.
         let is_urgent = distance.abs() + PLIES_OF_CAUTION > plies_left || repetitions.has_repeats();
         let urgency = if is_urgent { distance.abs() } else { 0 };
         let outcome = self.result(distance, plies_left);
         let plies_to_zeroing = (outcome != Wdl::Draw).then_some(distance.unsigned_abs());
         Some(Rank {
-            order: distance.signum() * (CERTAIN - urgency),
-            verdict: Some(TablebaseVerdict { outcome, plies_to_zeroing }),
+            // An open case lies between those that are in time and those that are not.
+            order: distance.signum() * (CERTAIN - 2 * urgency - i32::from(is_in_time.is_none())),
+            verdict: is_in_time.map(|_| TablebaseVerdict { outcome, plies_to_zeroing }),
         })
     }
 

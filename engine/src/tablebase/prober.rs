@@ -41,7 +41,7 @@ impl Prober {
         let SyzygyError::ProbeFailed { metric, material, error } = error else { return };
         let file = format!("{material}.{}", if *metric == Metric::Wdl { "rtbw" } else { "rtbz" });
         let (cause, fault) = match &**error {
-            // The limit on open files strikes table after table, and once is enough to tell.
+            // A drive that has gone strikes table after table, and once is enough to tell.
             ProbeError::Read { error } if error.raw_os_error().is_some() => {
                 (error.to_string(), format!("cannot read the table {file}: {error}"))
             }

@@ -17,6 +17,7 @@
 mod command;
 mod genfens;
 mod hash_file;
+mod node_clock;
 mod options;
 mod output;
 mod scheduler;

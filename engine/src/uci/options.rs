@@ -2,12 +2,15 @@
 
 use std::{path::Path, time::Duration};
 
-use super::{command::parse_number, hash_file::HashFile, output::Output};
+use super::{command::parse_number, hash_file::HashFile, node_clock::NodeClock, output::Output};
 use crate::rules::Variant;
 use crate::{Engine, Request, Strength};
 
 const DEFAULT_OVERHEAD_MS: i64 = 10;
 const DEFAULT_ELO: i64 = 1500;
+/// Stockfish's scale of skill. Its lowest level is its lowest `UCI_Elo`, and the highest is full strength.
+const FULL_SKILL: u32 = 20;
+const LEAST_SKILL_ELO: u32 = 1320;
 
 /// The options that the engine itself does not hold.
 pub(super) struct Settings {
@@ -15,8 +18,10 @@ pub(super) struct Settings {
     pub overhead: Duration,
     pub variant: Variant,
     pub shows_wdl: bool,
-    pub limits_strength: bool,
-    pub elo: u32,
+    limits_strength: bool,
+    elo: u32,
+    skill: u32,
+    pub node_clock: NodeClock,
     pub hash_file: HashFile,
     syzygy_path: String,
 }
@@ -30,9 +35,20 @@ impl Default for Settings {
             shows_wdl: false,
             limits_strength: false,
             elo: DEFAULT_ELO as u32,
+            skill: FULL_SKILL,
+            node_clock: NodeClock::new(0),
             hash_file: HashFile::default(),
             syzygy_path: String::new(),
         }
+    }
+}
+
+impl Settings {
+    /// The level to play at, unless it is full strength. `UCI_Elo` goes before `Skill Level`.
+    pub(super) fn level(&self) -> Option<u32> {
+        let by_skill =
+            LEAST_SKILL_ELO + self.skill * (Strength::MAX_ELO - LEAST_SKILL_ELO) / (FULL_SKILL - 1);
+        self.limits_strength.then_some(self.elo).or((self.skill < FULL_SKILL).then_some(by_skill))
     }
 }
 
@@ -82,6 +98,17 @@ const OPTIONS: &[(&str, Kind)] = &[
             |settings, engine, elo| change_strength(engine, &mut settings.elo, elo as u32),
         ),
     ),
+    (
+        "Skill Level",
+        Kind::Spin([FULL_SKILL as i64, 0, FULL_SKILL as i64], |settings, engine, skill| {
+            change_strength(engine, &mut settings.skill, skill as u32)
+        }),
+    ),
+    (
+        "nodestime",
+        Kind::Spin([0, 0, 10_000], |settings, _, nodes| settings.node_clock = NodeClock::new(nodes as u64)),
+    ),
+    ("NumaPolicy", Kind::Text(set_numa_policy)),
     ("SyzygyPath", Kind::Text(set_syzygy_path)),
     (
         "SyzygyProbeDepth",
@@ -141,6 +168,17 @@ fn set_syzygy_path(
     out.note(format!("found {count} tablebase files"));
     folders.clone_into(&mut settings.syzygy_path);
     Ok(())
+}
+
+/// Tabiya leaves its threads to the system, so it takes only the policies that allow that.
+fn set_numa_policy(_: &mut Settings, _: &mut Engine, _: &Output, policy: Option<&str>) -> Outcome {
+    match policy.unwrap_or("auto") {
+        "auto" | "none" => Ok(()),
+        other => Err(format!(
+            "Tabiya binds no thread to a NUMA node, so NumaPolicy takes auto or none, not '{other}'"
+        )
+        .into()),
+    }
 }
 
 fn set_network(_: &mut Settings, engine: &mut Engine, _: &Output, file: Option<&str>) -> Outcome {

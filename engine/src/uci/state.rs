@@ -78,6 +78,7 @@ impl State {
             Command::IsReady => out.send("readyok"),
             Command::NewGame => {
                 self.engine.clear();
+                self.settings.node_clock.begin_game();
                 self.seed = fastrand::u64(..);
             }
             Command::SetOption { name, value } => {
@@ -112,7 +113,7 @@ impl State {
     }
 
     fn go(&mut self, go: &Go, signals: &Signals, started: Stopwatch) -> Answer {
-        let Settings { lines, overhead, variant, shows_wdl, limits_strength, elo, .. } = self.settings;
+        let Settings { lines, overhead, variant, shows_wdl, .. } = self.settings;
         let printer = Printer { variant, shows_wdl };
         let Some(game) = &self.game else {
             self.out.error("there is no valid position to search");
@@ -121,15 +122,17 @@ impl State {
         if let Some(limit) = &go.unreadable {
             self.out.error(format!("go {limit} needs a number"));
         }
-        let request = Request::new(go.limits(game.position().side_to_move()))
+        let limits = self.settings.node_clock.limit(go.limits(game.position().side_to_move()));
+        let request = Request::new(limits)
             .only(go.search_moves.iter().filter_map(|text| game.position().parse_move(text).ok()))
-            .strength(limits_strength.then(|| Strength::new(elo, self.seed)))
+            .strength(self.settings.level().map(|elo| Strength::new(elo, self.seed)))
             .lines(lines)
             .overhead(overhead)
             .signals(signals)
             .since(started)
             .on_progress(|progress| printer.follow(&self.out, progress));
         let report = self.settings.hash_file.search(&mut self.engine, &self.out, game, request);
+        self.settings.node_clock.charge(limits, report.nodes);
         self.engine.tablebases().take_faults().into_iter().for_each(|fault| self.out.error(fault));
         Answer { printer, report }
     }
@@ -167,7 +170,7 @@ impl State {
 }
 
 fn identify(out: &Output) {
-    out.send(concat!("id name Tabiya ", env!("CARGO_PKG_VERSION")));
+    out.send(format_args!("id name Tabiya {}", crate::VERSION));
     out.send("id author The Tabiya developers");
     options::declare(out);
     out.send("uciok");

@@ -1,4 +1,4 @@
-// The page's side of the worker.
+// The page's side of a worker. Tasks go through a port of their own, since the worker's own messages are UCI.
 
 /** @import { Tasks } from "./types" */
 
@@ -7,13 +7,19 @@ export class Client {
   #open = new Map();
   #lastId = 0;
   #worker = new Worker("tabiya.js");
+  #port;
+  /** Why it answers no more. @type {Error | undefined} */
+  failure;
 
-  /** @param {(loaded: number, total: number) => void} onProgress @param {(cause: string) => void} onFailure */
-  constructor(onProgress, onFailure) {
-    this.#worker.onerror = () => onFailure("Tabiya cannot run: tabiya.js did not load.");
-    this.#worker.onmessage = ({ data }) => {
-      if (typeof data === "string") return onFailure(`${data.replace("info string ERROR ", "")}.`);
-      if ("loaded" in data) return onProgress(data.loaded, data.total);
+  /** @param {(loaded: number, total: number) => void} onProgress */
+  constructor(onProgress = () => {}) {
+    const [tasks, progress] = [new MessageChannel(), new MessageChannel()];
+    this.#port = tasks.port1;
+    this.#worker.postMessage({ taskPort: tasks.port2, progressPort: progress.port2 }, [tasks.port2, progress.port2]);
+    this.#worker.onerror = () => this.close(new Error("Tabiya cannot run: tabiya.js did not load"));
+    this.#worker.onmessage = ({ data }) => this.close(new Error(data.replace("info string ERROR ", "")));
+    progress.port1.onmessage = ({ data }) => onProgress(data.loaded, data.total);
+    this.#port.onmessage = ({ data }) => {
       const task = this.#open.get(data.id);
       if ("news" in data) return task?.hear?.(data.news);
       this.#open.delete(data.id);
@@ -28,8 +34,17 @@ export class Client {
    * @returns {Promise<Tasks[Name]["result"]>}
    */
   ask(task, given, hear) {
+    if (this.failure) return Promise.reject(this.failure);
     const id = ++this.#lastId;
-    this.#worker.postMessage({ ...given, id, task });
+    this.#port.postMessage({ ...given, id, task });
     return new Promise((resolve, reject) => this.#open.set(id, { resolve, reject, hear }));
+  }
+
+  /** Ends the worker, and with it every open task. @param {Error} cause */
+  close(cause) {
+    this.failure ??= cause;
+    this.#worker.terminate();
+    for (const task of this.#open.values()) task.reject(this.failure);
+    this.#open.clear();
   }
 }

@@ -1,130 +1,153 @@
-// The page: a game to paste or play, its analysis, and its review.
+// The page: what its buttons, its address, and whatever is pasted or dropped do to the game on the board.
 
-import { button, chooseMove, element, listed, Replay } from "../replay/replay.js";
-import { makeBoard } from "./board.js";
-import { Client } from "./client.js";
+import { Engine } from "./engine.js";
+import { bytesOf, download, report } from "./files.js";
+import { Game, START } from "./game.js";
+import { Library } from "./library.js";
+import { tell } from "./notices.js";
+import { Reviewer } from "./reviewer.js";
+import { Workbench } from "./workbench.js";
 
-/** @import { Analysis, Line, Pasted } from "./types" */
-/** @import { BoardView, Step } from "../replay/types" */
+/** @import { Source } from "./types" */
 
 const part = (/** @type {string} */ id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const [text, number] = /** @type {HTMLInputElement[]} */ (["text", "number"].map(part));
-const bar = /** @type {HTMLProgressElement} */ (part("bar"));
+const [text, number, picker] = /** @type {HTMLInputElement[]} */ (["text", "number", "file"].map(part));
 
-/** @type {{ line: Line, steps: Step[], pasted?: Pasted }} */
-let game = { line: { fen: "startpos", isChess960: false, moves: [] }, steps: [] };
-let ply = 0;
-/** Whether the text has changed since it was read. The reader may have typed before this script came. */
-let isEdited = text.value !== "";
-/** Numbers what the reader has asked to see, so that a late answer to an earlier wish is dropped. */
+const engine = new Engine();
+const library = new Library(part("games"), (id) => engine.attempt(() => reopen(id)), () => writeAddress(false));
+const bench = new Workbench(engine, library.adopt(Game.from()));
+const reviewer = new Reviewer((share) => {
+  [part("reviewing").hidden, part("start-review").hidden] = [share === undefined, share !== undefined];
+  /** @type {HTMLProgressElement} */ (part("bar")).value = share ?? 0;
+});
+/** What the game was read from, whose other games can be chosen. @type {Source | undefined} */
+let source;
+/** Until the address has been followed, the board is not what it names. */
+let isFollowingAddress = false;
+/** Numbers the wishes for another game, so that a late answer to an earlier one is dropped. */
 let wish = 0;
-/** @type {BoardView} */
-const view = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w", isFlipped: false, arrows: [], legal: [] };
-const board = makeBoard((from, to) => chooseMove(view.legal, from + to, part("choices"), ([uci]) => attempt(() => play(uci))));
-const client = new Client((loaded, total) => showProgress(`Loading the engine: ${(loaded / 1e6).toFixed(1)} MB`, loaded / total), complain);
+/** The reading of the last text, which a review waits for. @type {Promise<unknown>} */
+let reading = Promise.resolve();
 
-/** @param {string} message */
-function complain(message) {
-  part("progress").hidden = true;
-  part("error").textContent = message;
+/** The game's id means something only in this browser, and the rest in any. @param {boolean} isStep */
+function writeAddress(isStep) {
+  if (isFollowingAddress) return;
+  const { fen, moves } = bench.game.lineTo(bench.place);
+  const fields = new URLSearchParams({ game: bench.game.id, ...(fen !== START && { fen }), ...(moves.length > 0 && { moves: moves.join("-") }) });
+  if (isStep) history.pushState(null, "", `#${fields}`);
+  else if (location.hash !== `#${fields}`) history.replaceState(null, "", `#${fields}`);
 }
 
-/** @param {() => Promise<unknown>} action */
-function attempt(action) {
-  part("error").textContent = "";
-  action().catch(({ message }) => complain(`${message[0].toUpperCase()}${message.slice(1)}.`));
-}
-
-/** @param {string} label @param {number} share not finite if it is unknown */
-function showProgress(label, share) {
-  [part("progress").hidden, part("doing").textContent] = [false, label];
-  if (Number.isFinite(share)) bar.value = share;
-  else bar.removeAttribute("value");
-}
-
-/** @param {Partial<BoardView>} change */
-function showBoard(change) {
-  board.show({ ...Object.assign(view, change) });
-}
-
-/** @param {Analysis} analysis */
-function showAnalysis({ depth, speed, lines }) {
-  const [white, draw, black] = lines[0].chances.map((thousandths) => Math.round(thousandths / 10));
-  part("score").textContent = lines[0].score;
-  part("chances").textContent = `White ${white}%, draw ${draw}%, Black ${black}% · depth ${depth}, ${Math.round(speed / 1000)}k nodes a second`;
-  part("lines").replaceChildren(...lines.map((line) => element("li", "", element("b", "", line.score), " ", line.text)));
-  showBoard({ arrows: [{ uci: lines[0].uci, kind: "best" }] });
-}
-
-/** @param {number} to */
-async function go(to) {
+async function followAddress() {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const line = { fen: fields.get("fen") ?? START, moves: fields.get("moves")?.split("-") ?? [] };
   const ours = ++wish;
-  ply = Math.max(0, Math.min(to, game.line.moves.length));
-  const line = { ...game.line, moves: game.line.moves.slice(0, ply) };
-  const { fen, standing, legal, steps } = await client.ask("look", line);
-  if (ours !== wish) return;
-  if (steps.length > game.steps.length) game.steps = steps;
-  const moves = game.steps.map(({ name }, index) => button(listed(name, index), () => attempt(() => go(index + 1))));
-  moves.forEach((made, index) => Object.assign(made, { tabIndex: -1, ariaCurrent: index + 1 === ply ? "step" : null }));
-  for (const id of ["lines", "score", "chances", "choices", "review"]) part(id).replaceChildren();
-  part("moves").replaceChildren(...moves);
-  [part("standing").textContent, part("fen").textContent] = [standing, fen];
-  [part("progress").hidden, part("workbench").hidden, part("back").hidden] = [true, false, true];
-  showBoard({ fen, legal, arrows: [] });
-  await (legal.length > 0 ? client.ask("analyse", line, (news) => ours === wish && showAnalysis(news)) : client.ask("stop", {}));
-}
-
-/** A move that leaves the game begins another from there. @param {string} uci */
-function play(uci) {
-  if (game.line.moves[ply] !== uci) {
-    game = { line: { ...game.line, moves: [...game.line.moves.slice(0, ply), uci] }, steps: game.steps.slice(0, ply) };
+  isFollowingAddress = true;
+  try {
+    let game = await library.find(fields.get("game") ?? "");
+    if (!game && (fields.has("fen") || fields.has("moves"))) {
+      const { fen, steps } = await engine.ask("follow", line);
+      game = Game.from(fen);
+      game.add(game.start, steps);
+    }
+    game = library.adopt(game ?? Game.from());
+    if (ours === wish) bench.open(game, game.follow(line.moves));
+  } finally {
+    // If the engine has failed, the address must outlast that.
+    if (ours === wish) isFollowingAddress = engine.hasFailed;
+    writeAddress(false);
   }
-  return go(ply + 1);
 }
 
-async function read() {
-  const pasted = { text: text.value.trim() || "startpos", number: Number(number.value) };
-  const { line, steps, warnings, hasMore } = await client.ask("read", pasted);
-  [game, ply, isEdited] = [{ line, steps, pasted }, line.moves.length, false];
-  part("which").hidden = !hasMore && pasted.number === 1;
-  part("error").textContent = warnings.map((warning) => `Warning: ${warning}.`).join(" ");
+/** @param {Game} game */
+function show(game) {
+  writeAddress(true);
+  isFollowingAddress = false;
+  bench.open(game, game.mainLine.at(-1) ?? game.start);
 }
 
-async function review() {
-  if (isEdited) await read();
-  if (game.line.moves.length === 0) throw new Error("there are no moves to review: paste a game, or play some");
+/** @param {string} id */
+async function reopen(id) {
   const ours = ++wish;
-  part("back").hidden = false;
-  showProgress("Reviewing", 0);
-  const reviewed = await client.ask("review", { ...game.line, ...game.pasted }, (share) => ours === wish && showProgress("Reviewing", share));
-  if (!reviewed || ours !== wish) return;
-  const { root } = new Replay(reviewed, makeBoard);
-  part("review").replaceChildren(root);
-  part("progress").hidden = part("workbench").hidden = true;
-  root.focus();
+  const game = await library.find(id);
+  if (game && ours === wish) show(game);
+  window.scrollTo(0, 0);
 }
 
-async function load() {
-  await read();
-  await go(ply);
+/** @param {Source} from */
+async function read(from) {
+  const ours = ++wish;
+  const { game: flat, warnings, hasMore } = await engine.ask("read", from);
+  if (ours !== wish) return;
+  const game = library.adopt(new Game(flat));
+  game.onChange();
+  show(game);
+  [source, number.value, part("which").hidden] = [from, String(from.number), !hasMore && from.number === 1];
+  if (text.value.trim() === from.text) text.value = "";
+  text.blur();
+  if (warnings.length > 0) tell("input", warnings.map((warning) => `Warning: ${warning}.`).join(" "));
 }
 
-text.oninput = () => ([isEdited, number.value] = [true, "1"]);
-part("load").onclick = number.onchange = () => attempt(load);
-part("start-review").onclick = () => attempt(review);
-part("back").onclick = () => attempt(() => go(ply));
-part("board").replaceWith(board.element);
-part("controls").append(
-  button("|‹", () => attempt(() => go(0)), "Start"),
-  button("‹", () => attempt(() => go(ply - 1)), "Back"),
-  button("›", () => attempt(() => go(ply + 1)), "Forward"),
-  button("›|", () => attempt(() => go(Infinity)), "End"),
-  button("Flip", () => showBoard({ isFlipped: !view.isFlipped })),
-);
-part("controls").onkeydown = ({ key }) => {
-  if (key === "ArrowLeft" || key === "ArrowRight") attempt(() => go(ply + (key === "ArrowLeft" ? -1 : 1)));
+/** Reads what has been typed, if anything has. */
+function readText() {
+  return (reading = text.value.trim() ? read({ text: text.value.trim(), isFile: false, number: 1 }) : reading.catch(() => {}));
+}
+
+/** @param {File | undefined} file */
+function openFile(file) {
+  if (file) engine.attempt(() => (reading = bytesOf(file).then((bytes) => read({ text: bytes, isFile: true, number: 1 }))));
+}
+
+/** @param {boolean} withExercises */
+async function review(withExercises) {
+  await readText();
+  const { game } = bench;
+  return { game, reviewed: await reviewer.review(game, (isDone) => game === bench.game && bench.showMarks(isDone), withExercises) };
+}
+
+/** @type {Record<string, () => Promise<unknown>>} */
+const ACTIONS = {
+  async load() {
+    if (engine.hasFailed) engine.restart();
+    await (text.value.trim() ? readText() : bench.refresh());
+  },
+  "start-review": () => review(false),
+  cancel: async () => reviewer.cancel(),
+  new: async () => (wish++, show(library.adopt(Game.from()))),
+  open: async () => picker.click(),
+  "save-pgn": async () => download(bench.game.title, "pgn", await engine.ask("write", { game: bench.game.flat })),
+  async "save-report"() {
+    const { game, reviewed } = await review(true);
+    if (reviewed) download(game.title, "html", await report(game.title, reviewed));
+  },
 };
-// Until now, a click would have been lost.
-for (const id of ["load", "start-review"]) part(id).removeAttribute("disabled");
-showBoard({});
-attempt(() => go(0));
+
+for (const [id, action] of Object.entries(ACTIONS)) {
+  part(id).onclick = () => engine.attempt(action);
+  // Until now, a click would have been lost.
+  part(id).removeAttribute("disabled");
+}
+picker.onchange = () => (openFile(picker.files?.[0]), (picker.value = ""));
+number.onchange = () => engine.attempt(async () => source && read({ ...source, number: Math.max(1, Math.trunc(Number(number.value))) }));
+document.addEventListener("paste", (event) => {
+  const pasted = event.clipboardData?.getData("text").trim();
+  if (!pasted || event.target instanceof HTMLInputElement) return;
+  event.preventDefault();
+  text.value = pasted;
+  engine.attempt(readText);
+});
+document.addEventListener("dragover", (event) => event.preventDefault());
+document.addEventListener("drop", (event) => {
+  event.preventDefault();
+  openFile(event.dataTransfer?.files[0]);
+});
+window.addEventListener("popstate", () => engine.attempt(followAddress));
+
+engine.onLoading = (/** @type {string} */ words) => bench.analysis.clear(words);
+engine.onRestart = () => (isFollowingAddress ? engine.attempt(followAddress) : bench.refresh());
+bench.onVisit = writeAddress;
+part("bench").replaceWith(bench.root);
+engine.attempt(followAddress);
+bench.rebuild();
+// Only once the engine is here, so that it is not downloaded twice at the same time.
+engine.ask("look", { fen: START, moves: [] }).then(() => navigator.serviceWorker?.register("offline.js")).catch(() => {});

@@ -1,12 +1,12 @@
 // Says what the browser lacks, before any code that needs it is read.
 
-const NEEDS = { WebAssembly: "WebAssembly", Worker: "Web Workers", customElements: "custom elements" };
+const NEEDS = { WebAssembly: "WebAssembly", Worker: "Web Workers", BroadcastChannel: "broadcast channels" };
 const lacking = Object.entries(NEEDS).filter(([name]) => !(name in window));
 
 /** @param {string} cause */
 function refuse(cause) {
-  document.getElementById("progress")?.remove();
-  document.getElementById("error")?.append(`Tabiya cannot run: ${cause}.`);
+  const notice = Object.assign(document.createElement("p"), { className: "notice", textContent: `Tabiya cannot run: ${cause}.` });
+  document.getElementById("error")?.append(notice);
 }
 
 if (lacking.length > 0) refuse(`this browser lacks ${lacking.map(([, name]) => name).join(" and ")}`);

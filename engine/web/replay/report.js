@@ -1,111 +1,47 @@
-// The HTML report's own part: a board of text pieces that needs no download, and opening each game on demand.
+// The HTML report's own part: exercises whose answers are in the file, and opening each game on demand.
 
-import { drawing, element, Replay } from "./replay.js";
+import { allPlaces, treeOf } from "./tree.js";
+import { Viewer } from "./viewer.js";
 
-/** @import { BoardView, MakeBoard } from "./types" */
+/** @import { LegalMove, ReviewedGame } from "./types" */
 
-const PIECES = /** @type {Record<string, string[]>} */ ({
-  p: ["♟\ufe0e", "pawn"],
-  n: ["♞", "knight"],
-  b: ["♝", "bishop"],
-  r: ["♜", "rook"],
-  q: ["♛", "queen"],
-  k: ["♚", "king"],
-});
-const SQUARES = Array.from({ length: 64 }, (_, index) => "abcdefgh"[index % 8] + (8 - (index >> 3)));
-const CURSOR_STEPS = /** @type {Record<string, number | undefined>} */ ({ ArrowLeft: -1, ArrowRight: 1, ArrowUp: -8, ArrowDown: 8 });
-
-/** @param {number} from @param {number} to places on the screen, from the top left @param {string} kind */
-function arrow(from, to, kind) {
-  const [across, down] = [(to % 8) - (from % 8), (to >> 3) - (from >> 3)];
-  const turn = (Math.atan2(down, across) * 180) / Math.PI;
-  return drawing("path", {
-    class: kind,
-    transform: `translate(${(from % 8) * 10 + 5} ${(from >> 3) * 10 + 5}) rotate(${turn})`,
-    d: `M2 -.8H${10 * Math.hypot(across, down) - 5}v-1.6l4 2.4-4 2.4v-1.6H2z`,
-  });
-}
-
-/** @type {MakeBoard} */
-function textBoard(onMove) {
-  /** @type {BoardView} */
-  let view;
-  let [selected, cursor] = ["", 36];
-  const indexAt = (/** @type {number} */ place) => (view.isFlipped ? 63 - place : place);
-  const placeOf = (/** @type {string} */ square) => indexAt(SQUARES.indexOf(square));
-  const allows = (/** @type {string} */ start) => view.legal.some(([uci]) => uci.startsWith(start));
-  const cells = SQUARES.map((_, place) => Object.assign(element("button", ""), { onclick: () => choose(place) }));
-  const arrows = drawing("svg", { viewBox: "0 0 80 80", "aria-hidden": "true" });
-  const ghost = element("span", "ghost");
-  const board = element("div", "board", ...cells, arrows, ghost);
-  /** The square on which the pointer went down. */
-  let grabbed = "";
-
-  /** @param {number} place */
-  function choose(place) {
-    const [from, square] = [selected, SQUARES[indexAt(place)]];
-    [selected, cursor] = [square !== from && allows(square) ? square : "", place];
-    if (from && allows(from + square)) onMove(from, square);
-    else draw();
+class Replay extends Viewer {
+  /** @param {ReviewedGame} game */
+  constructor(game) {
+    super(treeOf(game));
+    this.summary = game;
+    this.places = allPlaces(this.start);
+    this.isFlipped = game.viewer === "black";
+    /** Once it is set, the address follows the place. */
+    this.id = "";
+    this.onMove = (/** @type {string} */ tried) => {
+      const [, , isGood = false, words = ""] = this.lesson?.tries.find(([uci]) => uci === tried) ?? [];
+      this.judge(tried, { isGood, words });
+    };
+    this.rebuild();
   }
 
-  function draw() {
-    const letters = view.fen.split(" ")[0].replaceAll("/", "").replace(/\d/g, (count) => " ".repeat(Number(count)));
-    cells.forEach((cell, place) => {
-      const [square, letter] = [SQUARES[indexAt(place)], letters[indexAt(place)]];
-      const [figure, name] = PIECES[letter.toLowerCase()] ?? [];
-      const side = letter < "a" ? "white" : "black";
-      cell.className = `${(place + (place >> 3)) % 2 ? "dark" : "light"} ${side}`;
-      cell.classList.toggle("selected", square === selected);
-      cell.classList.toggle("target", selected !== "" && allows(selected + square));
-      cell.textContent = figure ?? "";
-      cell.ariaLabel = name ? `${square}, ${side} ${name}` : square;
-      cell.tabIndex = view.legal.length > 0 && place === cursor ? 0 : -1;
-      Object.assign(cell.dataset, { square, rank: place % 8 ? "" : square[1], file: place < 56 ? "" : square[0] });
-    });
-    arrows.replaceChildren(...view.arrows.map(({ uci, kind }) => arrow(placeOf(uci.slice(0, 2)), placeOf(uci.slice(2, 4)), kind)));
+  get canTry() {
+    return Boolean(this.lesson?.tries.length);
   }
 
-  /** @param {PointerEvent} event */
-  function squareUnder({ clientX, clientY }) {
-    const place = cells.findIndex((cell) => cell === document.elementFromPoint(clientX, clientY));
-    return place < 0 ? "" : SQUARES[indexAt(place)];
+  /** @returns {LegalMove[]} */
+  get legal() {
+    return (this.isTrying ? (this.lesson?.tries ?? []) : []).map(([uci, san]) => [uci, san]);
   }
 
-  // A press that stays on its square is left to the click.
-  board.onpointerdown = (event) => (grabbed = squareUnder(event));
-  board.onpointermove = (event) => {
-    if (!grabbed || !allows(grabbed) || (!ghost.textContent && squareUnder(event) === grabbed)) return;
-    const [cell, { left, top }] = [cells[placeOf(grabbed)], board.getBoundingClientRect()];
-    board.setPointerCapture(event.pointerId);
-    selected = grabbed;
-    draw();
-    ghost.className = `ghost ${cell.classList.contains("white") ? "white" : "black"}`;
-    ghost.textContent = cell.textContent;
-    ghost.style.translate = `${event.clientX - left}px ${event.clientY - top}px`;
-  };
-  board.onpointerup = board.onpointercancel = (event) => {
-    const [from, to, isDragged] = [grabbed, squareUnder(event), Boolean(ghost.textContent)];
-    grabbed = ghost.textContent = "";
-    if (isDragged && to && allows(from + to) && event.type === "pointerup") onMove(from, to);
-  };
-  board.onkeydown = (event) => {
-    const next = cursor + (CURSOR_STEPS[event.key] ?? NaN);
-    if (view.legal.length === 0 || Number.isNaN(next)) return;
-    event.preventDefault();
-    if (cells[next] && (next >> 3 === cursor >> 3 || next % 8 === cursor % 8)) cursor = next;
-    draw();
-    cells[cursor].focus();
-  };
-  return {
-    element: board,
-    focus: () => cells[cursor].focus(),
-    show(next) {
-      [view, selected] = [next, ""];
-      board.classList.toggle("live", view.legal.length > 0);
-      draw();
-    },
-  };
+  /** @param {string[]} address such as 41, 41/try or 41/best/2 */
+  visit([number, line, index]) {
+    this.go(this.places[Number(number)] ?? this.start);
+    if (line === "try") this.tryAgain();
+    if (line === "best" || line === "refutation") this.enter(line, Math.trunc(Number(index)) || 0);
+  }
+
+  render() {
+    super.render();
+    const rest = this.branch ? [this.branch.line, this.branch.index] : this.isTrying ? ["try"] : [];
+    if (this.id) history.replaceState(null, "", `#${[this.id, this.places.indexOf(this.place), ...rest].join("/")}`);
+  }
 }
 
 /** @type {Map<Element, Replay>} */
@@ -115,11 +51,11 @@ const opened = new Map();
 function open(game) {
   const data = game.querySelector("script");
   if (!game.open || !data) return;
-  const view = new Replay(JSON.parse(data.text), textBoard);
+  const view = new Replay(JSON.parse(data.text));
   opened.set(game, view);
   data.replaceWith(view.root);
   view.root.focus({ preventScroll: true });
-  view.onVisit = (address) => history.replaceState(null, "", `#${game.id}/${address}`);
+  view.id = game.id;
 }
 
 /** Goes to the move that the address bar names, as after a reload or a click in the player's summary. */
@@ -129,7 +65,7 @@ function followLink() {
   if (!(game instanceof HTMLDetailsElement)) return;
   game.open = true;
   open(game);
-  opened.get(game)?.visit(address.join("/"));
+  opened.get(game)?.visit(address);
   game.scrollIntoView();
 }
 

@@ -1,4 +1,4 @@
-// What `src/show/json/replay.rs` writes, and what the replay asks of a board.
+// What `src/show/json/replay.rs` writes, and the tree that the viewer makes of it.
 
 /** A move in coordinates, and in SAN. */
 export type LegalMove = [uci: string, san: string];
@@ -8,7 +8,7 @@ export interface Step {
   name: string;
   /** Null for a pass. */
   uci: string | null;
-  /** The pieces and the side to move, after it. */
+  /** After it. */
   fen: string;
 }
 
@@ -16,34 +16,35 @@ export interface Lesson {
   best: Step[];
   bestScore: string;
   refutation: Step[];
-  /** Every legal move, in the main line only. */
+  /** Every legal move, in a report's main line only. */
   tries: [uci: string, san: string, isGood: boolean, answer: string][];
 }
 
-export interface Standing {
-  fen: string;
-  score: string | null;
+/** What a review says of a move. */
+export interface Verdict {
+  score?: string | null;
   /** White's, out of 100. */
-  chances: number;
+  chances?: number;
+  note?: { kind: string; symbol: string; remark: string; lesson?: Lesson };
 }
 
-export interface Played extends Step, Standing {
+export interface Played extends Step, Verdict {
   comment?: string;
-  note?: { kind: string; symbol: string; remark: string; lesson?: Lesson };
   /** The lines that the game's record has in its place. */
   variations?: Played[][];
 }
 
 /** The start or a move, linked to those around it. */
-export interface Place {
-  number: number;
-  standing: Standing;
-  move?: Played;
-  before?: Place;
-  next?: Place;
-  /** Of the main line's move, or of the one whose variation this is in. */
-  ply: number;
-  variations: Place[][];
+export interface Place extends Step, Verdict {
+  parent?: Place;
+  /** The first continues the line. */
+  children: Place[];
+  /** For the reader. */
+  comment?: string;
+  /** As the PGN had them: before the move, after it, and its glyphs. */
+  before?: string[];
+  comments?: string[];
+  nags?: number[];
 }
 
 export interface Player {
@@ -52,16 +53,25 @@ export interface Player {
   marks: { name: string; symbol: string; count: number }[];
 }
 
-export interface ReviewedGame {
-  players: Player[];
+/** What a review says of the whole game. */
+export interface Summary {
+  players?: Player[];
   /** The side whose errors are studied, if it is only one. */
-  viewer: "white" | "black" | null;
-  opening: string | null;
-  ruling: string | null;
+  viewer?: "white" | "black" | null;
+  opening?: string | null;
+  ruling?: string | null;
   /** Says how much of the variations was not reviewed. */
-  omission: string | null;
-  start: Standing;
+  omission?: string | null;
+}
+
+export interface ReviewedGame extends Summary {
+  start: { fen: string } & Verdict;
   moves: Played[];
+}
+
+export interface Answer {
+  isGood: boolean;
+  words: string;
 }
 
 export interface Arrow {
@@ -76,12 +86,3 @@ export interface BoardView {
   /** The moves that the reader may make. */
   legal: LegalMove[];
 }
-
-export interface Board {
-  element: HTMLElement;
-  show(view: BoardView): void;
-  /** Gives it the keyboard. */
-  focus(): void;
-}
-
-export type MakeBoard = (onMove: (from: string, to: string) => void) => Board;

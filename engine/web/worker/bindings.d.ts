@@ -25,3 +25,8 @@ declare function loadBindings(host: { pause(): void; printLine(line: string): vo
   Mailbox: new () => Mailbox;
   suspensionArea(): number;
 };
+
+// What the build puts before the scripts.
+declare const WASM_BYTES: number;
+declare const BUILD: string;
+declare const FILES: string[];

@@ -10,3 +10,16 @@ export interface Tabiya {
 
 /** Starts an engine under Node. It searches on the calling thread, and lets other events in every 15 ms. */
 export function createEngine(): Tabiya;
+
+/** What a worker's `progressPort` gets while the module is downloaded. */
+export interface Progress {
+  /** From 0 to 1, which only the last has. */
+  percent: number;
+  loaded: number;
+  total: number;
+  speedBytesPerSec: number;
+  speedText: string;
+  /** In seconds. */
+  eta: number;
+  etaText: string;
+}

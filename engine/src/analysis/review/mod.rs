@@ -19,7 +19,7 @@ use super::probe::Probe;
 use super::provenance::Provenance;
 use super::request::Request;
 use crate::engine::Engine;
-use crate::search::{Limits, Line, Progress, SearchOptions};
+use crate::search::{Limits, Line, SearchOptions};
 use assessment::Assessment;
 pub use judgement::Judgement;
 pub use praise::Praise;
@@ -140,7 +140,7 @@ impl Engine {
         let probe = &mut Probe::new(self, &options);
         probe.check().ok()?;
         probe.engine.clear();
-        survey.run(probe, |done| listener.tell(Progress::Reviewed { done, total })).ok()?;
+        survey.run(probe, |progress| listener.tell(progress)).ok()?;
 
         let found = &survey.assessments;
         let opening = Opening::among(found.iter().map(|assessment| &assessment.position));

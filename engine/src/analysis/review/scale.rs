@@ -38,7 +38,8 @@ pub enum Mark {
 }
 
 impl Mark {
-    pub(super) fn for_loss(loss: f64) -> Option<Self> {
+    /// The mark for giving away so many points of winning chances, if that deserves one.
+    pub fn for_loss(loss: f64) -> Option<Self> {
         [Self::Inaccuracy, Self::Mistake, Self::Blunder]
             .into_iter()
             .rfind(|&mark| loss >= MARK_LOSSES[mark as usize])

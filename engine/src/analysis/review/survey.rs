@@ -8,7 +8,7 @@ use super::praise;
 use super::scale::{self, Mark, lead};
 use crate::analysis::probe::{Probe, Stopped, continued};
 use crate::draws::FINAL_CLOCK;
-use crate::search::Line;
+use crate::search::{Line, Progress};
 
 /// The factor on the effort for a doubtful verdict.
 const SECOND_LOOK: f64 = 3.0;
@@ -48,8 +48,12 @@ impl Survey {
         Some(Self { start, moves, standing, is_confirmed: vec![false; assessments.len()], assessments })
     }
 
-    /// `advance` hears how many moves are done.
-    pub(super) fn run(&mut self, probe: &mut Probe, mut advance: impl FnMut(usize)) -> Result<(), Stopped> {
+    /// `advance` hears of each move as it is done.
+    pub(super) fn run(
+        &mut self,
+        probe: &mut Probe,
+        mut advance: impl FnMut(Progress),
+    ) -> Result<(), Stopped> {
         let last = self.moves.len();
         let (effort, _) = self.efforts();
         self.assess(probe, last, effort)?;
@@ -60,7 +64,9 @@ impl Survey {
                 self.seek_mate(probe, ply)?;
                 self.find_rival(probe, ply)?;
             }
-            advance(last - ply);
+            let after = &self.assessments[ply + 1];
+            let chances = scale::chances(after.score().for_white(after.position.side_to_move()));
+            advance(Progress::Reviewed { done: last - ply, total: last, chances, loss: self.loss(ply) });
         }
         Ok(())
     }

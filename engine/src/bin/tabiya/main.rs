@@ -35,7 +35,7 @@ Examples:
 
 /// A chess engine that scores by all the draw and mate rules. With no arguments it speaks UCI.
 #[derive(Parser)]
-#[command(name = "tabiya", version, after_help = EXAMPLES)]
+#[command(name = "tabiya", version = tabiya::VERSION, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -77,6 +77,7 @@ fn main() -> ExitCode {
         std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned()).collect();
     let outcome = match arguments.first() {
         None => speak_uci(io::stdin().lock()),
+        Some(first) if ["--version", "-V"].contains(&first.as_str()) => describe_build(),
         // OpenBench passes whole commands as arguments. The end of the list already waits for them and quits.
         Some(first) if first.starts_with("genfens ") => {
             let commands: Vec<_> = arguments.into_iter().take_while(|command| command != "quit").collect();
@@ -92,6 +93,18 @@ fn main() -> ExitCode {
             ExitCode::from(failure::BAD_INPUT)
         }
     }
+}
+
+/// The parser would want this before any command, and it takes loading the network.
+fn describe_build() -> Result<Finish, Failure> {
+    let network = tabiya::Engine::new()?.provenance(Default::default()).network;
+    writeln!(
+        io::stdout(),
+        "tabiya {}\nnetwork {network:08x}\ninstruction set {}",
+        tabiya::VERSION,
+        tabiya::instruction_set()
+    )?;
+    Ok(Finish::Complete)
 }
 
 /// The parser quotes arguments as they are, and a file's name may hold escape codes.

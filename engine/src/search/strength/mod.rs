@@ -24,7 +24,7 @@ struct Rung {
 }
 
 #[rustfmt::skip]
-const LADDER: [Rung; 9] = [
+const LADDER: [Rung; 10] = [
     Rung { elo: 200, nodes: 1.0, drilled_nodes: 1.0, misjudgement: 1400.0, oversight: 0.95 },
     Rung { elo: 550, nodes: 26.0, drilled_nodes: 60.0, misjudgement: 720.0, oversight: 0.5 },
     Rung { elo: 900, nodes: 60.0, drilled_nodes: 1500.0, misjudgement: 550.0, oversight: 0.31 },
@@ -34,6 +34,7 @@ const LADDER: [Rung; 9] = [
     Rung { elo: 2250, nodes: 5000.0, drilled_nodes: 20_000.0, misjudgement: 30.0, oversight: 0.0 },
     Rung { elo: 2400, nodes: 20_000.0, drilled_nodes: 40_000.0, misjudgement: 15.0, oversight: 0.0 },
     Rung { elo: 2800, nodes: 200_000.0, drilled_nodes: 200_000.0, misjudgement: 0.0, oversight: 0.0 },
+    Rung { elo: 3190, nodes: 2_000_000.0, drilled_nodes: 2_000_000.0, misjudgement: 0.0, oversight: 0.0 },
 ];
 
 /// A playing strength below the full one.

@@ -47,6 +47,10 @@ impl Pool {
         let new: Vec<_> = (self.0.len()..threads).map(spawn).collect::<Option<_>>()?;
         self.0.extend(new);
         self.0.truncate(threads);
+        #[cfg(windows)]
+        for (number, thread) in self.0.iter_mut().enumerate() {
+            thread.start(move |_| crate::platform::windows::take_place(number, threads));
+        }
         Some(())
     }
 

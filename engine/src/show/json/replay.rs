@@ -1,7 +1,7 @@
 //! A reviewed game as the HTML report and the page replay it. `web/replay/types.d.ts` declares the same fields, which
 //! change with those two.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use crate::rules::pgn::Node;
 use crate::show::{names, text};
@@ -23,7 +23,7 @@ impl ReviewedGame {
     /// `viewer` is the side whose errors are studied, if it is only one.
     pub fn new(review: &Review, viewer: Option<Color>) -> Self {
         let start = Start {
-            fen: board(&review.record.start),
+            fen: review.record.start.to_string(),
             score: review.moves.first().map(|first| first.score_before.to_string()),
             chances: review.curve().first().map_or(50.0, |chances| chances.round()),
         };
@@ -96,9 +96,9 @@ impl Played {
             judgement.variations.iter().zip(&node.variations).filter(|(moves, _)| !moves.is_empty());
         Self {
             step: Step::new(position, judgement.played, &node.play(position).unwrap_or(position.clone())),
-            score: judgement.score_after.to_string(),
+            score: score_after(judgement),
             chances: judgement.chances_after().round(),
-            comment: (!node.comments.is_empty()).then(|| without_commands(&node.comments.join(" "))),
+            comment: readable(&node.comments),
             note: Note::new(judgement),
             variations: variations.map(|(moves, variation)| Self::line(moves, &variation.nodes)).collect(),
         }
@@ -129,8 +129,13 @@ struct Try(String, Option<String>, bool, String);
 
 impl Try {
     fn new(judgement: &Judgement) -> Option<Self> {
-        let LegalMove(uci, san) = LegalMove::new(&judgement.position, judgement.played?);
-        Some(Self(uci, san, judgement.is_as_good_as_best(), judgement.answer()))
+        let (position, mv) = (&judgement.position, judgement.played?);
+        Some(Self(
+            mv.to_uci(position.variant()),
+            position.to_san(mv),
+            judgement.is_as_good_as_best(),
+            judgement.answer(),
+        ))
     }
 }
 
@@ -152,18 +157,23 @@ impl Note {
     }
 }
 
-/// A move of a line, with the board after it.
-#[derive(Serialize)]
+/// A move of a line, with the position after it.
+#[derive(Default, Deserialize, Serialize)]
 pub struct Step {
-    name: String,
-    uci: Option<String>,
-    fen: String,
+    /// With its number.
+    pub name: String,
+    /// `None` for a pass.
+    pub uci: Option<String>,
+    /// After it.
+    pub fen: String,
 }
 
 impl Step {
-    fn new(before: &Position, mv: Option<Move>, after: &Position) -> Self {
-        let name = mv.map_or("--".to_owned(), |mv| text::numbered(before, &[mv]));
-        Self { name, uci: mv.map(|mv| mv.to_uci(before.variant())), fen: board(after) }
+    /// For a move or a pass between two positions.
+    pub fn new(before: &Position, mv: Option<Move>, after: &Position) -> Self {
+        let pass = || format!("{}{} --", before.fullmove_number(), [".", "..."][before.side_to_move()]);
+        let name = mv.map_or_else(pass, |mv| text::numbered(before, &[mv]));
+        Self { name, uci: mv.map(|mv| mv.to_uci(before.variant())), fen: after.to_string() }
     }
 }
 
@@ -177,24 +187,17 @@ pub fn steps(start: &Position, moves: &[Move]) -> Vec<Step> {
     moves.iter().scan(start.clone(), play).collect()
 }
 
-/// A move in coordinates, and in SAN.
-#[derive(Serialize)]
-pub struct LegalMove(String, Option<String>);
-
-impl LegalMove {
-    fn new(position: &Position, mv: Move) -> Self {
-        Self(mv.to_uci(position.variant()), position.to_san(mv))
+/// A checkmate is a result, and no mate in 0.
+fn score_after(judgement: &Judgement) -> String {
+    match judgement.score_after.moves_to_mate() {
+        Some(0) => ["1-0", "0-1"][judgement.mover()].to_owned(),
+        _ => judgement.score_after.to_string(),
     }
 }
 
-/// Each legal move of a position.
-pub fn legal_moves(position: &Position) -> Vec<LegalMove> {
-    position.legal_moves().into_iter().map(|mv| LegalMove::new(position, mv)).collect()
-}
-
-/// The pieces and the side to move.
-fn board(position: &Position) -> String {
-    position.to_string().split(' ').take(2).collect::<Vec<_>>().join(" ")
+/// Comments as one text for a reader, if they hold any.
+pub fn readable(comments: &[String]) -> Option<String> {
+    Some(without_commands(&comments.join(" "))).filter(|text| !text.is_empty())
 }
 
 /// A comment without what is meant for programs, such as `[%clk 0:05:00]`.

@@ -16,19 +16,24 @@ impl Review {
                 notes::add_line(node, &judgement.best_line);
             }
         }
-        let accuracy = |color| Some(format!("{color} accuracy {:.1}%", self.accuracy(color)?));
-        let accuracies: Vec<_> = Color::ALL.into_iter().filter_map(accuracy).collect();
         if !self.moves.is_empty() {
-            let sentences = [
-                self.opening.map(|opening| format!("{opening}.")),
-                Some(accuracies.join(", ") + "."),
-                self.ruling_in_words(),
-                self.omission_in_words(),
-                Some(format!("By {}.", self.provenance)),
-            ];
-            notes::sign(&mut record, &sentences.into_iter().flatten().collect::<Vec<_>>().join(" "));
+            notes::sign(&mut record, &self.remark());
         }
         record
+    }
+
+    /// The note on the whole game: its opening, the accuracies, any ruling, and what made the review.
+    pub fn remark(&self) -> String {
+        let accuracy = |color| Some(format!("{color} accuracy {:.1}%", self.accuracy(color)?));
+        let accuracies: Vec<_> = Color::ALL.into_iter().filter_map(accuracy).collect();
+        let sentences = [
+            self.opening.map(|opening| format!("{opening}.")),
+            Some(accuracies.join(", ") + "."),
+            self.ruling_in_words(),
+            self.omission_in_words(),
+            Some(format!("By {}.", self.provenance)),
+        ];
+        sentences.into_iter().flatten().collect::<Vec<_>>().join(" ")
     }
 }
 

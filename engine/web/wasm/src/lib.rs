@@ -1,13 +1,14 @@
 //! What `worker/tabiya.js` calls. The host suspends [`Runner::run`] every few milliseconds, and may use the
 //! [`Mailbox`] meanwhile.
 
+mod flat;
 mod protocol;
 mod queue;
 mod tasks;
 
 use std::rc::Rc;
 
-use tabiya::uci;
+use tabiya::{Engine, uci};
 use wasm_bindgen::prelude::wasm_bindgen;
 
 use protocol::Reply;
@@ -48,7 +49,7 @@ impl Mailbox {
         fastrand::seed(seed.into());
         let (inbox, uci) = uci::connect(print_line).map_err(|error| error.to_string())?;
         self.inbox = Some(inbox);
-        Ok(Runner { uci, queue: self.queue.clone() })
+        Ok(Runner { uci, queue: self.queue.clone(), engine: None })
     }
 
     /// Takes a line of UCI. Returns false once `quit` has come.
@@ -72,6 +73,8 @@ impl Mailbox {
 pub struct Runner {
     uci: uci::Runner,
     queue: Rc<Queue>,
+    /// For the page's tasks.
+    engine: Option<Engine>,
 }
 
 #[wasm_bindgen]
@@ -79,7 +82,7 @@ impl Runner {
     /// Does all the work that is waiting.
     pub fn run(&mut self) {
         self.uci.run_waiting();
-        while self.queue.run_waiting(reply) {
+        while self.queue.run_waiting(&mut self.engine, reply) {
             self.uci.run_waiting();
         }
     }

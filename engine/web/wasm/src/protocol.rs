@@ -1,7 +1,9 @@
 //! What the page asks beyond UCI, and what it gets. `page/types.d.ts` declares the same.
 
 use serde::{Deserialize, Serialize};
-use tabiya::show::json::replay::{LegalMove, ReviewedGame, Step};
+use tabiya::show::json::replay::{ReviewedGame, Step};
+
+use crate::flat::FlatGame;
 
 #[derive(Deserialize)]
 pub(crate) struct Envelope {
@@ -11,39 +13,50 @@ pub(crate) struct Envelope {
 #[derive(Deserialize)]
 #[serde(tag = "task", rename_all = "lowercase")]
 pub(crate) enum Task {
-    Read(Pasted),
+    Read(Source),
+    Write {
+        game: FlatGame,
+    },
     Look(Line),
+    Follow(Line),
     #[serde(untagged)]
     Search(Search),
 }
 
 /// A task that takes its time.
 #[derive(Deserialize)]
-#[serde(tag = "task", rename_all = "lowercase")]
+#[serde(tag = "task", rename_all = "lowercase", rename_all_fields = "camelCase")]
 pub(crate) enum Search {
-    Analyse(Line),
-    /// Of the pasted game if there is one, and else of the line.
-    Review {
+    Analyse {
         #[serde(flatten)]
         line: Line,
+        seconds: u64,
+    },
+    Why {
         #[serde(flatten)]
-        pasted: Option<Pasted>,
+        line: Line,
+        r#move: String,
+    },
+    Review {
+        game: FlatGame,
+        with_exercises: bool,
     },
     Stop,
 }
 
 #[derive(Deserialize)]
-pub(crate) struct Pasted {
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Source {
     pub text: String,
+    /// Whether each letter of the text stands for a byte of a file.
+    pub is_file: bool,
     /// Which of its games, from 1.
     pub number: usize,
 }
 
-#[derive(Deserialize, Serialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Deserialize)]
 pub(crate) struct Line {
     pub fen: String,
-    pub is_chess960: bool,
     pub moves: Vec<String>,
 }
 
@@ -66,8 +79,24 @@ pub(crate) enum Body {
 #[derive(Serialize)]
 #[serde(untagged)]
 pub(crate) enum News {
-    Analysis { depth: u32, speed: u64, lines: Vec<AnalysedLine> },
-    ShareReviewed(f64),
+    Analysis {
+        depth: u32,
+        lines: Vec<AnalysedLine>,
+    },
+    /// The first verdict on a move of a review.
+    Judged {
+        ply: usize,
+        share: f64,
+        chances: f64,
+        note: Option<FirstNote>,
+    },
+}
+
+#[derive(Serialize)]
+pub(crate) struct FirstNote {
+    pub kind: &'static str,
+    pub symbol: &'static str,
+    pub remark: &'static str,
 }
 
 /// Its score and chances are White's.
@@ -75,14 +104,18 @@ pub(crate) enum News {
 pub(crate) struct AnalysedLine {
     pub score: String,
     pub chances: [u32; 3],
-    pub uci: Option<String>,
-    pub text: String,
+    pub steps: Vec<Step>,
+    pub grounds: String,
 }
 
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 pub(crate) enum Outcome {
-    Read { line: Line, steps: Vec<Step>, warnings: Vec<String>, has_more: bool },
-    Look { fen: String, standing: String, legal: Vec<LegalMove>, steps: Vec<Step> },
-    Review(Box<ReviewedGame>),
+    Read { game: FlatGame, warnings: Vec<String>, has_more: bool },
+    Text(String),
+    Look { standing: String, result: Option<&'static str>, opening: Option<String>, legal: Vec<Step> },
+    Followed { fen: String, steps: Vec<Step> },
+    Analysed(bool),
+    Why { is_good: bool, words: String, verdict: String },
+    Review { game: Box<ReviewedGame>, remark: String },
 }

@@ -3,7 +3,7 @@
 
 use std::cell::{Cell, RefCell};
 
-use tabiya::Signals;
+use tabiya::{Engine, Signals};
 
 use crate::protocol::{Body, Envelope, Reply, Search, Task};
 use crate::tasks::{self, Answer};
@@ -19,7 +19,9 @@ impl Queue {
     pub(crate) fn take(&self, json: &str, reply: impl Fn(&Reply)) {
         let id = serde_json::from_str(json).map_or(0, |Envelope { id }| id);
         match serde_json::from_str(json) {
-            Ok(Task::Read(pasted)) => reply(&last_reply(id, tasks::read(&pasted))),
+            Ok(Task::Read(source)) => reply(&last_reply(id, tasks::read(&source))),
+            Ok(Task::Write { game }) => reply(&last_reply(id, tasks::write(&game))),
+            Ok(Task::Follow(line)) => reply(&last_reply(id, tasks::follow(&line))),
             Ok(Task::Look(line)) => reply(&last_reply(id, tasks::look(&line))),
             Ok(Task::Search(search)) => {
                 self.running.take().stop();
@@ -31,17 +33,26 @@ impl Queue {
         }
     }
 
-    /// Says whether there was one.
-    pub(crate) fn run_waiting(&self, reply: impl Fn(&Reply) + Sync) -> bool {
+    /// Says whether there was one. The first makes the engine, which a client of UCI alone never needs.
+    pub(crate) fn run_waiting(&self, engine: &mut Option<Engine>, reply: impl Fn(&Reply) + Sync) -> bool {
         let Some((id, search)) = self.waiting.take() else { return false };
         let signals = self.running.borrow().clone();
         let tell = |news| reply(&Reply { id, body: Body::News(news) });
-        let answer = match search {
-            Search::Analyse(line) => tasks::analyse(&line, &signals, tell),
-            Search::Review { line, pasted } => tasks::review(&line, pasted.as_ref(), &signals, tell),
-            Search::Stop => Ok(None),
+        let run = || {
+            let engine = match engine {
+                Some(engine) => engine,
+                None => engine.insert(Engine::new()?),
+            };
+            match search {
+                Search::Analyse { line, seconds } => tasks::analyse(engine, &line, seconds, &signals, tell),
+                Search::Why { line, r#move } => tasks::why(engine, &line, &r#move, &signals),
+                Search::Review { game, with_exercises } => {
+                    tasks::review(engine, &game, with_exercises, &signals, tell)
+                }
+                Search::Stop => Ok(None),
+            }
         };
-        reply(&last_reply(id, answer));
+        reply(&last_reply(id, run()));
         true
     }
 }

@@ -50,13 +50,21 @@ pub(super) struct Foot {
 }
 
 impl Foot {
-    const VERSION: &str = env!("CARGO_PKG_VERSION");
+    const VERSION: &str = tabiya::VERSION;
 }
 
-/// Two modules as one, which has no need of the import between them.
+/// The modules as one, which has no need of the imports between them.
 pub(super) fn script() -> String {
-    let report =
-        include_str!("../../../../web/replay/report.js").lines().filter(|line| !line.starts_with("import "));
-    let replay = include_str!("../../../../web/replay/replay.js");
-    format!("<script type=\"module\" async>\n{replay}{}\n</script>\n", report.collect::<Vec<_>>().join("\n"))
+    let modules = [
+        include_str!("../../../../web/replay/dom.js"),
+        include_str!("../../../../web/replay/tree.js"),
+        include_str!("../../../../web/replay/board.js"),
+        include_str!("../../../../web/replay/figures.js"),
+        include_str!("../../../../web/replay/moves.js"),
+        include_str!("../../../../web/replay/viewer.js"),
+        include_str!("../../../../web/replay/report.js"),
+    ];
+    let lines: Vec<_> =
+        modules.into_iter().flat_map(str::lines).filter(|line| !line.starts_with("import ")).collect();
+    format!("<script type=\"module\" async>\n{}\n</script>\n", lines.join("\n"))
 }
