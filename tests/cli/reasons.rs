@@ -40,6 +40,19 @@ fn the_table_of_cases_holds() {
 }
 
 #[test]
+fn a_sentence_says_nothing_that_the_board_belies() {
+    for (fen, san, untrue) in [
+        ("r1bqr1k1/pp4p1/2n1pbQ1/3n2N1/3PN2P/P7/1P3PP1/R1B1K2R b KQ - 0 18", "Bxg5", "castle"),
+        ("r2q1rk1/pp2b1p1/1nn3p1/2pp2P1/8/2NPB3/PPPQBP2/2KR2R1 w - - 0 18", "d4", "back where"),
+        ("b2r2k1/5pp1/ppnqp2p/8/1PPB1P2/P2Q4/6PP/2RR2K1 w - - 0 26", "Bxb6", "gain of time"),
+        ("r2qkb1r/pp3pp1/2n1pn1p/5bN1/8/1QN1P3/PP3PPP/R1B1KB1R w KQkq - 0 10", "Bb5", "wins a bishop"),
+    ] {
+        let notes = run(&["review", "-"], format!("[FEN \"{fen}\"]\n\n{san} *")).stdout.replace('\n', " ");
+        assert!(notes.contains(&format!("{san} $")) && !notes.contains(untrue), "{notes}");
+    }
+}
+
+#[test]
 fn an_opening_is_named_through_a_transposition() {
     let moves = "1. Nf3 Nc6 2. e4 e5 3. Bb5 Rb8";
     let expected = json!({ "eco": "C60", "name": "Ruy Lopez", "ply": 5 });
@@ -177,6 +190,15 @@ fn check(judgement: &Judgement, reason: &Reason) {
             let before = after(start, &reason.line[..reason.line.len() - 1]);
             let chasers = before.attackers_to(from, before.occupied()) & before.by_color(!victim);
             assert!(chasers.any() && before.piece_at(from) == end.piece_at(to), "{context}");
+        }
+        (Fact::RoundTrip, &[home, away]) => {
+            let mover = start.piece_at(home);
+            let stays = |plies| after(start, &reason.line[..plies]).piece_at(away) == mover;
+            assert!((1..reason.line.len()).all(stays) && end.piece_at(home) == mover, "{context}");
+        }
+        (Fact::LostCastling, _) => {
+            let rights = |position: &Position| position.castling_rooks() & position.by_color(victim);
+            assert!(rights(start).any() && !rights(&end).any(), "{context}");
         }
         (fact, squares) => {
             let view = View(&end, victim);

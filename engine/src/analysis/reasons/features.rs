@@ -105,12 +105,15 @@ pub(super) fn invading_king(position: &Position, victim: Color) -> Bitboard {
     })
 }
 
+pub(super) fn may_castle(position: &Position, color: Color) -> bool {
+    (position.castling_rooks() & position.by_color(color)).any()
+}
+
 /// A king that can no longer castle, and stands in the middle or before its own rook, while the queens are on.
 pub(super) fn stranded_king(position: &Position, victim: Color) -> Bitboard {
-    let may_castle = (position.castling_rooks() & position.by_color(victim)).any();
     let is_hunted = position.pieces(!victim, Role::Queen).any() && !is_ending(position);
     those(position.king(victim).bitboard(), |king| {
-        !may_castle && is_hunted && (File::D..=File::F).contains(&king.file())
+        !may_castle(position, victim) && is_hunted && (File::D..=File::F).contains(&king.file())
     })
 }
 

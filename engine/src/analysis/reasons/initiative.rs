@@ -55,7 +55,11 @@ fn lost_time(comparison: &Comparison) -> Option<Finding> {
     let is_piece = officers(after, comparison.victim).contains(flight.from());
     let is_quiet = !course.is_capture(ply) && !course.is_capture(ply + 1) && !course.gives_check(ply + 1);
     let is_chased_anyway = comparison.other.moves.contains(&attack);
-    let is_to_blame = comparison.is_missed() || course.moves[0].to() == flight.from() || !is_chased_anyway;
+    let is_to_blame = match comparison.is_missed() {
+        // Where more was lost than a tempo is worth, the chase is only how the best line happens to begin.
+        true => comparison.cost() <= LOST_TIME_WEIGHT,
+        false => course.moves[0].to() == flight.from() || !is_chased_anyway,
+    };
     (is_useful && is_chased && is_piece && is_quiet && is_to_blame && !is_ending(after))
         .then(|| comparison.finding(Fact::LostTime, ply + 2, [flight.from(), flight.to()], LOST_TIME_WEIGHT))
 }
@@ -134,7 +138,9 @@ fn round_trip(comparison: &Comparison) -> Option<Finding> {
     let course = comparison.shown;
     let out = *course.moves.first().filter(|_| !comparison.is_missed() && !course.is_capture(0))?;
     let back = course.turns(comparison.victim).skip(1).find(|&ply| course.moves[ply].from() == out.to())?;
-    (course.moves[back].to() == out.from() && !course.is_capture(back) && !is_ending(course.start()))
+    let is_taken = course.moves[1..back].iter().any(|mv| mv.capture_square() == out.to());
+    let returns = !is_taken && course.moves[back].to() == out.from() && !course.is_capture(back);
+    (returns && !is_ending(course.start()))
         .then(|| comparison.finding(Fact::RoundTrip, back + 1, [out.from(), out.to()], RETURN_WEIGHT))
 }
 

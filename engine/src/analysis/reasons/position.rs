@@ -35,7 +35,9 @@ pub(super) fn find(comparison: &Comparison) -> Vec<Finding> {
         let (plies, squares) = arrival(comparison, feature).filter(|&(plies, _)| plies <= latest)?;
         Some(comparison.finding(fact, plies, squares, weight))
     };
-    FEATURES.into_iter().filter_map(arises).chain(cramp(comparison)).collect()
+    let could_castle = features::may_castle(comparison.start(), comparison.victim);
+    let possible = FEATURES.into_iter().filter(|(fact, ..)| could_castle || *fact != Fact::LostCastling);
+    possible.filter_map(arises).chain(cramp(comparison)).collect()
 }
 
 /// The first rest from which on the line has more of a feature than the start, and than the other line ever has.

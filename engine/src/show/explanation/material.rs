@@ -5,13 +5,20 @@ use crate::rules::Role;
 use crate::show::text::listed;
 use crate::{Means, Motif, Tactic};
 
+const MINORS: [Role; 2] = [Role::Knight, Role::Bishop];
+
 pub(super) fn sentence(scene: &Scene, means: Option<&Means>, anyway: i32, was_threatened: bool) -> String {
     let mut booty = booty(scene);
     if let Some(Means::Unprotected(role, _) | Means::Outnumbered(role, _) | Means::CheaperAttacker(role, _)) =
         means
-        && booty == format!("wins a {}", ROLES[*role])
     {
-        booty = "wins it".to_owned();
+        let wins = |role: Role| booty == format!("wins a {}", ROLES[role]);
+        if wins(*role) {
+            booty = "wins it".to_owned();
+        } else if MINORS.contains(role) && MINORS.into_iter().any(wins) {
+            // A trade on the way has turned the knight into a bishop, or the reverse.
+            booty = "wins a piece".to_owned();
+        }
     }
     let head = match (scene.reason.missed, was_threatened) {
         (true, _) => format!("Misses {}", missed(means)),
@@ -99,7 +106,7 @@ fn booty(scene: &Scene) -> String {
     }
     let traded = taken[Role::Knight].abs().min(taken[Role::Bishop].abs());
     if taken[Role::Knight] * taken[Role::Bishop] < 0 {
-        for role in [Role::Knight, Role::Bishop] {
+        for role in MINORS {
             taken[role] -= traded * taken[role].signum();
         }
     }
