@@ -1,5 +1,6 @@
 """What a session of 50 MB costs a search of one second, and how soon `stop` is answered with it."""
 
+import logging
 import random
 import statistics
 import tempfile
@@ -49,6 +50,8 @@ def measure(engine: chess.engine.SimpleEngine, board: chess.Board) -> tuple[int,
 
 
 def main() -> None:
+    # The client does not expect the note that answers a save.
+    logging.getLogger("chess.engine").setLevel(logging.ERROR)
     rng = random.Random(1)
     with tempfile.TemporaryDirectory() as folder:
         session = Path(folder) / "session"

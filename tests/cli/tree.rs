@@ -50,6 +50,18 @@ fn a_refuted_move_gives_way_and_a_transposition_is_backed_up() {
     let above = folder.analyse(&["--moves", "Nf3 d5", "--depth", "3", "--only", "d4"]);
     let score = |answer: &Value| answer["lines"][0]["score"]["cp"].as_i64().unwrap();
     assert_eq!((score(&above), &above["depth"], nodes(&above)), (-score(&below), &json!(11), 0));
+
+    // It is no less so at the end of a search that is stopped.
+    let (mut engine, signals) = (Engine::new().unwrap(), tabiya::Signals::new());
+    let mut session = engine.open_session(folder.file("s")).unwrap();
+    let game = tabiya::paste::read("Nf3 d5", Default::default(), 1).unwrap().game(None).unwrap();
+    let request =
+        Request::new(Limits::default()).only(game.position().parse_move("d4")).session(&mut session);
+    let report = engine.search(&game, request.signals(&signals).on_progress(|_| signals.stop()));
+    assert_eq!(
+        (report.score().unwrap().centipawns(), report.lines[0].moves.len() > 5),
+        (Some(score(&above) as i32), true)
+    );
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub(super) struct Backup {
 }
 
 impl Backup {
-    /// Once the signals are stopped, it looks no deeper.
+    /// Once the signals are stopped, it makes do with what it has worked out already.
     pub(super) fn new(conditions: Conditions, signals: Signals) -> Self {
         Self { conditions, signals, known: HashMap::new(), dependants: HashMap::new() }
     }
@@ -68,6 +68,9 @@ impl Backup {
         if let Some(known) = self.known.get(&place) {
             return known.clone();
         }
+        if ply > 0 && self.signals.is_stopped() {
+            return Arc::default();
+        }
 
         let mut knowledge = Knowledge::default();
         if let Some(Estimate { line, depth, serial, .. }) = implied {
@@ -87,7 +90,7 @@ impl Backup {
             let sequel = knowledge.estimate_of(mv).and_then(sequel_of);
             let is_worth_a_visit = studies.knows(child)
                 || sequel.as_ref().is_some_and(|sequel| meets_a_result(studies, game, mv, sequel));
-            if is_worth_a_visit && ply < key::LONGEST_WAY && !self.signals.is_stopped() {
+            if is_worth_a_visit && ply < key::LONGEST_WAY {
                 self.back_up(studies, game, mv, sequel, ply, &mut knowledge);
                 self.dependants.entry(child).or_default().push(place);
             }

@@ -94,6 +94,8 @@ impl Expansion<'_> {
         let jobs = idle.len() as u64;
         let (sender, results) = mpsc::channel();
         let mut busy = HashSet::new();
+        // A search that settles nothing must not be run for ever.
+        let mut begun = HashSet::new();
         std::thread::scope(|scope| {
             loop {
                 while !idle.is_empty()
@@ -104,11 +106,12 @@ impl Expansion<'_> {
                         self.root,
                         &self.first_moves,
                         self.depth,
-                        &busy,
+                        |task| busy.contains(&task.name().0) || begun.contains(&task.name()),
                     )
                     && let Some(engine) = idle.pop()
                 {
-                    busy.insert(key::of_game(&task.game));
+                    busy.insert(task.name().0);
+                    begun.insert(task.name());
                     let options = SearchOptions {
                         signals: self.options.signals.clone(),
                         only: task.only.clone(),
@@ -126,7 +129,7 @@ impl Expansion<'_> {
                 match results.recv_timeout(TICK) {
                     Ok((engine, task, report)) => {
                         idle.push(engine);
-                        busy.remove(&key::of_game(&task.game));
+                        busy.remove(&task.name().0);
                         listener(self.take_in(&task, &report));
                     }
                     Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}

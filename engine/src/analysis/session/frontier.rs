@@ -23,14 +23,21 @@ pub(super) struct Task {
     pub only: Vec<Move>,
 }
 
-/// The cheapest task in a position that is not busy. A position counts as analysed from `depth` on.
+impl Task {
+    /// Tells it from the other tasks of an expansion, in which a position's moves only ever get fewer.
+    pub(super) fn name(&self) -> (u64, usize) {
+        (key::of_game(&self.game), self.only.len())
+    }
+}
+
+/// The cheapest task that is not taken. A position counts as analysed from `depth` on.
 pub(super) fn next(
     backup: &mut Backup,
     studies: &Studies,
     root: &Game,
     first_moves: &[Move],
     depth: u32,
-    busy: &HashSet<u64>,
+    is_taken: impl Fn(&Task) -> bool,
 ) -> Option<Task> {
     // Each way comes twice: to look at its position, and later with the moves that are still to be searched there.
     let mut ways: Vec<(Vec<Move>, Option<Vec<Move>>)> = vec![(Vec::new(), None)];
@@ -41,10 +48,10 @@ pub(super) fn next(
         let game = continued(root, &way);
         let key = key::of_game(&game);
         if let Some(only) = only {
-            if busy.contains(&key) {
-                continue;
+            match (Task { game, only }) {
+                task if is_taken(&task) => continue,
+                task => return Some(task),
             }
-            return Some(Task { game, only });
         }
         let is_over = !way.is_empty() && (draws::may_claim(&game) || game.ending().is_some());
         if is_over || way.len() >= key::LONGEST_WAY || !seen.insert(key) {
