@@ -7,12 +7,16 @@ use encoding_rs::{DecoderResult, Encoding, UTF_8};
 
 /// A code page is told from so many bytes after the first that is not ASCII.
 const SAMPLE_BYTES: u64 = 1 << 20;
+/// With fewer such bytes, Latin-1 is favoured.
+const LEAST_EVIDENCE: usize = 8;
 
 /// The encoding that these bytes most likely have.
 pub(super) fn guess(bytes: &[u8], is_whole: bool) -> &'static Encoding {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
     detector.feed(bytes, is_whole);
-    detector.guess(None, Utf8Detection::Allow)
+    // A name or two are little to go on. The detector takes its favourite as a country's domain.
+    let is_scant = bytes.iter().filter(|byte| !byte.is_ascii()).count() < LEAST_EVIDENCE;
+    detector.guess(is_scant.then_some(b"fr"), Utf8Detection::Allow)
 }
 
 /// Reads UTF-8 from a file that has a byte order mark, or is in UTF-8 or in a code page.

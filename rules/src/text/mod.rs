@@ -139,6 +139,7 @@ mod tests {
         let expected = ["Réti", "", "a", "b"];
         assert_eq!(texts("\u{feff}Réti\r\n\r\na\rb".as_bytes()), expected);
         assert_eq!(texts(b"R\xe9ti\n\na\nb\n"), expected);
+        assert_eq!(texts(b"H\xe9l\xe8ne"), ["Hélène"]);
         let utf_16: Vec<_> = "\u{feff}Réti\r\n\r\na\r\nb".encode_utf16().flat_map(u16::to_be_bytes).collect();
         assert_eq!(texts(&utf_16), expected);
     }

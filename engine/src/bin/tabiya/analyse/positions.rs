@@ -85,7 +85,10 @@ enum Layout {
 fn is_skipped(line: &str) -> bool {
     let start = line.trim_matches(|c: char| c.is_whitespace() || c == '\0');
     let is_blank = start.chars().all(|c| matches!(c, ',' | ';' | '"' | '-' | '=' | '\t' | ' '));
-    is_blank || start.starts_with(['#', '%', ';', '\u{1a}']) || start.starts_with("//")
+    is_blank
+        || start.starts_with(['#', '%', ';', '\u{1a}'])
+        || start.starts_with("//")
+        || start.starts_with("```")
 }
 
 impl Positions {
