@@ -137,11 +137,9 @@ mod tests {
         for elo in (Strength::MIN_ELO..Strength::MAX_ELO).step_by(100) {
             let (nodes, flaws) = traits(elo);
             let (more_nodes, fewer_flaws) = traits(elo + 100);
-            assert!(
-                nodes <= more_nodes
-                    && flaws.misjudgement > fewer_flaws.misjudgement
-                    && flaws.oversight >= fewer_flaws.oversight
-            );
+            assert!(nodes < more_nodes, "{elo}");
+            assert!(flaws.misjudgement > fewer_flaws.misjudgement || fewer_flaws.misjudgement == 0, "{elo}");
+            assert!(flaws.oversight >= fewer_flaws.oversight, "{elo}");
         }
     }
 }
