@@ -27,7 +27,7 @@ export class Workbench extends Viewer {
     this.game = game;
     this.analysis = new AnalysisPanel(engine, (steps) => this.play(steps), () => this.showBoard());
     this.onMove = (/** @type {string} */ uci) => (this.isTrying ? engine.attempt(() => this.#try(uci)) : this.play(this.#look?.legal.filter((step) => step.uci === uci) ?? []));
-    this.#question.onkeydown = ({ key }) => key === "Enter" && this.#askWhy();
+    this.#question.addEventListener("keydown", ({ key }) => key === "Enter" && this.#askWhy());
     const copy = button("Copy the FEN", () => engine.attempt(() => navigator.clipboard.writeText(this.shown.fen)));
     this.story.prepend(this.analysis.element);
     this.story.append(element("div", "buttons", button("Why not", () => this.#askWhy()), this.#question, copy), this.#standing, this.#fen);
