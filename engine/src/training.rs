@@ -10,7 +10,7 @@ pub use crate::eval::format::{NetworkError, version_1, version_2, write as write
 pub use crate::eval::head::{at_most_one, product, rectify};
 pub use crate::eval::inputs::{Board, InputList, Scene, numbering};
 pub use crate::eval::shape::*;
-pub use crate::eval::simd::{Inputs, LANES, QuadWeights, SparseWeights};
+pub use crate::eval::simd::{Inputs, LANES, QUADS, QuadWeights, SparseWeights};
 pub use crate::eval::wdl::EVEN_ODDS_UNITS;
 pub use crate::eval::weights::{Head, Tail, Weights};
 pub use crate::platform::memory::prefetch;

@@ -20,6 +20,8 @@ enum Command {
     Yardstick(yardstick::Options),
     /// Train a network on labelled positions.
     Train(train::Options),
+    /// Average networks of one run, which cancels the noise of its steps.
+    Average(train::average::Options),
     /// Make a network file of a checkpoint.
     Convert(train::convert::Options),
 }
@@ -30,6 +32,7 @@ fn main() -> anyhow::Result<()> {
         Command::Import(options) => import::run(&options),
         Command::Yardstick(options) => yardstick::run(&options),
         Command::Train(options) => train::run(&options),
+        Command::Average(options) => train::average::run(&options),
         Command::Convert(options) => train::convert::run(&options),
     }
 }

@@ -5,7 +5,7 @@ use std::array::from_fn;
 use bytemuck::{Zeroable, cast_mut, cast_ref};
 use fastrand::Rng;
 use tabiya::training::{
-    DENSE, Head, Inputs, LANES, PRODUCT_ONE, SPARSE, SPARSE_WEIGHT_ONE, SparseWeights, TILE, Tail,
+    DENSE, Head, Inputs, LANES, PRODUCT_ONE, QUADS, SPARSE, SPARSE_WEIGHT_ONE, SparseWeights, TILE, Tail,
 };
 use wide::f32x16;
 
@@ -27,7 +27,6 @@ const INITIAL_BIAS: f32 = 0.2;
 const LEAST_SWAY: f32 = 0.01;
 const TWIN_SPREAD: f32 = 0.15;
 const VECTORS: usize = TILE / LANES;
-const QUADS: usize = TILE / 4;
 
 /// What one tile's products add to each sparse unit: those of the mover's view, then those of the opponent's.
 pub type SparseTile = [Parameters<TILE>; SPARSE];

@@ -1,6 +1,7 @@
 //! Training: where a run starts, what it learns from, and saving.
 
 mod adam;
+pub mod average;
 mod batch;
 mod checkpoint;
 pub mod convert;
@@ -49,6 +50,9 @@ pub struct Options {
     output: PathBuf,
     #[command(flatten)]
     schedule: Schedule,
+    /// A folder in which to keep each network that is saved, for `average`.
+    #[arg(long)]
+    snapshots: Option<PathBuf>,
     /// A checkpoint or a network to continue from, instead of random weights.
     #[arg(long)]
     from: Option<PathBuf>,
@@ -89,13 +93,23 @@ pub fn run(options: &Options) -> Result<()> {
         model.progress += pace.count_step(started.elapsed());
         progress.advance(mark(&model) - before);
         if model.steps.is_multiple_of(STEPS_BETWEEN_SAVES) || model.progress >= 1.0 {
-            data::write_atomically(&options.output, &[&write_weights(&model.weights())])?;
+            save_network(&mut model, options)?;
             checkpoint::save(&mut model, &checkpoint)?;
             progress.note(&format!("training loss {smoothed:.6}, {}", describe(&mut model, &held_out)));
         }
     }
     eprintln!("{}: {}", options.output.display(), describe(&mut model, &held_out));
     Ok(())
+}
+
+fn save_network(model: &mut Model, options: &Options) -> Result<()> {
+    let file = write_weights(&model.weights());
+    if let Some(folder) = &options.snapshots {
+        std::fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
+        let name = format!("{:06}.nnue", model.samples / 1_000_000);
+        data::write_atomically(&folder.join(name), &[&file])?;
+    }
+    data::write_atomically(&options.output, &[&file])
 }
 
 fn open_stream(shards: Vec<PathBuf>, model: &Model, options: &Options) -> Result<Stream> {

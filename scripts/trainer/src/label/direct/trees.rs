@@ -12,7 +12,7 @@ use super::self_play;
 use crate::data::{Sample, is_quiet};
 
 /// Neighbours in a tree are much alike, so at most one in so many is kept.
-const THINNING: f32 = 5.0;
+const THINNING: f32 = 8.0;
 /// A position with this score, in the search's units, is half as likely to be kept as a level one.
 const LOPSIDED: f32 = 700.0;
 /// Of the positions with a capture pending, one in so many counts.
