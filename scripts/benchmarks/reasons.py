@@ -15,7 +15,7 @@ GAMES = os.environ.get("TABIYA_GAMES")
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9, chess.KING: 0}
 PLIES_PLAYED_ON = 6
 MOST_PLIES = 16
-NODES = 100_000
+LIMIT = chess.engine.Limit(nodes=100_000)
 
 Record = dict[str, Any]
 
@@ -32,10 +32,12 @@ def shortfall(stockfish: chess.engine.SimpleEngine, start: chess.Board, reason: 
     board = start.copy()
     for san in reason["line"]:
         board.push_san(san)
+    # A new game for each claim keeps its verdict from hanging on the claims before it.
+    game = object()
     for ply in range(MOST_PLIES):
         if board.is_game_over():
             break
-        played = stockfish.play(board, chess.engine.Limit(nodes=NODES), info=chess.engine.INFO_SCORE)
+        played = stockfish.play(board, LIMIT, game=game, info=chess.engine.INFO_SCORE)
         assert played.move
         if (played.info["score"].pov(winner).mate() or 0) > 0:
             return 0

@@ -89,7 +89,9 @@ fn a_mistake_is_explained_by_what_its_line_shows() {
     assert_eq!((&forked["refutation"][0], &forked["motifs"]), (&json!("Nc7+"), &json!(["fork"])));
     let sentence = forked["explanation"].as_str().unwrap();
     assert!(
-        sentence.starts_with("Allows a fork of the rook on a8 and the king on e8; 19. Nc7+ K"),
+        sentence.starts_with(
+            "Ignores a threat, and allows a fork of the rook on a8 and the king on e8; 19. Nc7+ K"
+        ),
         "{sentence}"
     );
     assert!(sentence.ends_with("20. Nxa8 wins a rook."), "{sentence}");

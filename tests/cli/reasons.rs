@@ -46,9 +46,29 @@ fn a_sentence_says_nothing_that_the_board_belies() {
         ("r2q1rk1/pp2b1p1/1nn3p1/2pp2P1/8/2NPB3/PPPQBP2/2KR2R1 w - - 0 18", "d4", "back where"),
         ("b2r2k1/5pp1/ppnqp2p/8/1PPB1P2/P2Q4/6PP/2RR2K1 w - - 0 26", "Bxb6", "gain of time"),
         ("r2qkb1r/pp3pp1/2n1pn1p/5bN1/8/1QN1P3/PP3PPP/R1B1KB1R w KQkq - 0 10", "Bb5", "wins a bishop"),
+        ("r2q1rk1/p3bp1p/2p3b1/3p3n/3P1Q2/2N2N1P/PPP3P1/R1B2RK1 w - - 0 16", "Qg4", "more than the best"),
+        ("r2qk1nr/pppb1ppp/1bnp4/1B6/3PP3/2N2N2/PP3PPP/R1BQ1RK1 b kq - 0 8", "Nf6", "king's cover"),
+        ("rnbq1rk1/bpp3pp/p2p1n2/4pp2/1PPP4/2N1P1P1/P3NPBP/R1BQ1RK1 b - - 0 9", "Be6", "discovered"),
+        ("r2q2k1/1ppb1npp/p7/3Q4/8/2NB3P/PP4P1/R5K1 w - - 0 20", "Bxh7+", "weaken the pawns"),
+        ("rnbq1rk1/ppp1ppbp/3p1np1/1N2P3/3P1B2/8/PPP2PPP/R2QKBNR b KQ - 0 6", "c6", "lies deeper"),
+        ("rnbq1rk1/pppp2pp/4PB2/2b5/8/1P6/P1PP1PPP/RN1QKBNR b KQ - 0 6", "Rxf6", "lies deeper"),
+        ("4r1k1/2Rb1qbp/3Q2p1/p4p2/8/5P2/6PP/6K1 b - - 0 26", "Ra8", "trade while ahead"),
+        ("rn2nr2/6k1/2p1Pqp1/1p1p4/p2Q1Pb1/3BBN2/PPP5/2K4R w - - 0 21", "e7", "Loses time"),
     ] {
         let notes = run(&["review", "-"], format!("[FEN \"{fen}\"]\n\n{san} *")).stdout.replace('\n', " ");
         assert!(notes.contains(&format!("{san} $")) && !notes.contains(untrue), "{notes}");
+    }
+}
+
+#[test]
+fn a_mate_is_named_only_where_the_score_is_one() {
+    for (fen, san) in [
+        ("4r1k1/8/p2qPpN1/5P2/2Pp4/1R1P2p1/P4bK1/5R2 w - - 0 39", "Rb7"),
+        ("8/p7/kp4R1/2pP3P/2r5/6P1/5K2/8 b - - 0 36", "Rg4"),
+        ("7R/5pk1/4p2p/p2p4/5p2/2P2P1P/r5PK/8 w - - 0 55", "Rg8+"),
+    ] {
+        let judged = &review(&format!("[FEN \"{fen}\"]\n\n{san} *"))["moves"][0];
+        assert_eq!(judged["reasons"][0]["kind"] == "mate", judged["score"]["mate"].is_i64(), "{judged}");
     }
 }
 
@@ -190,6 +210,26 @@ fn check(judgement: &Judgement, reason: &Reason) {
             let before = after(start, &reason.line[..reason.line.len() - 1]);
             let chasers = before.attackers_to(from, before.occupied()) & before.by_color(!victim);
             assert!(chasers.any() && before.piece_at(from) == end.piece_at(to), "{context}");
+        }
+        (Fact::TiedDown, &[attacker, pawn, defender]) => {
+            assert!(end.pieces(victim, Role::Pawn).contains(pawn), "{context}");
+            assert!(attacks(attacker, pawn) && end.by_color(!victim).contains(attacker), "{context}");
+            assert!(attacks(defender, pawn) && end.by_color(victim).contains(defender), "{context}");
+        }
+        (Fact::Pinned, &[pinner, pinned, behind]) => {
+            let sees_through = end.attackers_to(behind, end.occupied() ^ pinned).contains(pinner);
+            assert!(attacks(pinner, pinned) && !attacks(pinner, behind) && sees_through, "{context}");
+        }
+        (&Fact::Simplification { deficit, .. }, _) => {
+            let pieces = |position: &Position| (position.occupied() ^ position.by_role(Role::Pawn)).count();
+            assert!(balance(&end, !victim) == deficit && pieces(&end) + 2 <= pieces(start), "{context}");
+        }
+        (Fact::Threat { moves, gain, .. }, _) => {
+            let carried_out = after(&end.pass().unwrap(), moves);
+            assert!(balance(&end, victim) - balance(&carried_out, victim) >= *gain, "{context}");
+        }
+        (Fact::QueensOff, _) => {
+            assert!(start.by_role(Role::Queen).several() && end.by_role(Role::Queen).is_empty(), "{context}");
         }
         (Fact::RoundTrip, &[home, away]) => {
             let mover = start.piece_at(home);

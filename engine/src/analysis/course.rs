@@ -2,7 +2,7 @@
 
 use tabiya_rules::{Color, Move, Position};
 
-use super::glance::worth;
+use super::glance::lead;
 use crate::search::exchange;
 
 /// Moves, with the position before each and after the last.
@@ -28,6 +28,11 @@ impl Course {
     /// The first plies of this course, and then other moves.
     pub(super) fn branch(&self, plies: usize, sequel: &[Move]) -> Self {
         Self::new(self.start(), &[&self.moves[..plies], sequel].concat())
+    }
+
+    /// At most so many plies of this course.
+    pub(super) fn beginning(&self, plies: usize) -> Self {
+        self.branch(plies.min(self.plies()), &[])
     }
 
     pub(super) fn truncate(&mut self, plies: usize) {
@@ -59,13 +64,7 @@ impl Course {
 
     /// The same for either side.
     pub(super) fn gain_of(&self, side: Color, plies: usize) -> i32 {
-        let balance = |position: &Position| -> i32 {
-            position
-                .placements()
-                .map(|(_, piece)| worth(piece.role()) * if piece.color() == side { 1 } else { -1 })
-                .sum()
-        };
-        balance(&self.positions[plies]) - balance(self.start())
+        lead(&self.positions[plies], side) - lead(self.start(), side)
     }
 
     pub(super) fn is_capture(&self, ply: usize) -> bool {

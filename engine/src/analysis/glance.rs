@@ -52,3 +52,11 @@ pub(super) fn pinner(position: &Position, square: Square, behind: Square) -> Opt
     let through = position.attackers_to(behind, position.occupied() ^ square) & position.by_color(!color);
     through.into_iter().find(|&slider| attacks::between(slider, behind).contains(square))
 }
+
+/// By how many pawns' worth a side is ahead in material.
+pub(super) fn lead(position: &Position, side: Color) -> i32 {
+    position
+        .placements()
+        .map(|(_, piece)| worth(piece.role()) * if piece.color() == side { 1 } else { -1 })
+        .sum()
+}

@@ -5,7 +5,7 @@ use tabiya_rules::Color;
 use crate::analysis::course::Course;
 
 /// What is won must still be there at every rest within so many plies.
-const PLIES_TO_LAST: usize = 10;
+const PLIES_TO_LAST: usize = 8;
 /// The longest lines that are believed: for one pawn, and for more.
 const LONGEST_FOR_A_PAWN: usize = 7;
 const LONGEST: usize = 12;
@@ -21,20 +21,22 @@ pub(super) struct Haul {
 }
 
 impl Haul {
-    /// The first lasting gain of the line that comes near to its greatest.
-    pub(super) fn of(course: &Course, winner: Color) -> Option<Self> {
+    /// The first lasting gain of the line that comes near to its greatest. Each counts for what it adds to that which
+    /// is won `anyway` in so many plies.
+    pub(super) fn of(course: &Course, winner: Color, anyway: impl Fn(usize) -> i32) -> Option<Self> {
         let haul_at = |rest: usize| {
             let won = course.gain_of(winner, rest);
             let gain = lasting(course, winner, rest)?;
             let plies = (0..rest).rfind(|&ply| course.changes_material(ply))? + 1;
-            let longest = if gain == 1 { LONGEST_FOR_A_PAWN } else { LONGEST };
-            // Whoever is a piece up may let a pawn go later, which is no part of the point.
-            let stays = gain == won || (won >= ENOUGH && 3 * gain >= 2 * won);
+            let longest = if won == 1 { LONGEST_FOR_A_PAWN } else { LONGEST };
+            // Whoever has won more may let a pawn go later, which is no part of the point.
+            let stays = gain + 1 >= won || 3 * gain >= 2 * won;
             (gain >= 1 && plies <= longest && stays).then_some(Self { plies, gain })
         };
         let hauls = course.rests().filter_map(haul_at);
-        let most = hauls.clone().map(|haul| haul.gain).max()?;
-        hauls.clone().find(|haul| haul.gain >= (most - 1).min(ENOUGH))
+        let surplus = |haul: &Self| haul.gain - anyway(haul.plies).max(0);
+        let most = hauls.clone().map(|haul| surplus(&haul)).max()?;
+        hauls.clone().find(|haul| surplus(haul) >= (most - 1).clamp(1, ENOUGH))
     }
 }
 

@@ -1,5 +1,5 @@
-//! What the first move of a line does at once: a pawn break, a piece that comes in, a chase, a trade, or in an
-//! ending a step forward.
+//! What the first move of a line does at once: a pawn break, a piece that comes in, a pin, an attack on a pawn, a
+//! chase, a trade, or in an ending a step forward.
 
 use tabiya_rules::{Bitboard, File, Move, Position, Rank, Role, Square, attacks};
 
@@ -8,11 +8,13 @@ use super::ending::is_ending;
 use super::features::scope;
 use super::reason::Fact;
 use crate::analysis::course::Course;
-use crate::analysis::glance::{is_in_danger, officers, reach, role_at, worth};
+use crate::analysis::glance::{attackers, is_in_danger, officers, pinner, reach, role_at, worth};
 
 /// The centipawns that each can account for.
 const BREAK_WEIGHT: i32 = 105;
 const ENTRY_WEIGHT: i32 = 78;
+const PIN_WEIGHT: i32 = 86;
+const TIE_WEIGHT: i32 = 88;
 const LOST_TIME_WEIGHT: i32 = 108;
 const MAJORITY_WEIGHT: i32 = 79;
 const KING_MARCH_WEIGHT: i32 = 100;
@@ -25,6 +27,8 @@ pub(super) fn find(comparison: &Comparison) -> impl Iterator<Item = Finding> {
         lost_time(comparison),
         pawn_break(comparison),
         entry(comparison),
+        pin(comparison),
+        tying_attack(comparison),
         trade(comparison),
         majority(comparison),
         king_march(comparison),
@@ -68,9 +72,9 @@ fn lost_time(comparison: &Comparison) -> Option<Finding> {
 fn pawn_break(comparison: &Comparison) -> Option<Finding> {
     let (ply, mv, after) = first_move(comparison)?;
     let is_push = role_at(after, mv.to()) == Some(Role::Pawn) && mv.from().file() == mv.to().file();
-    let targets =
-        attacks::pawns(!comparison.victim, mv.to().bitboard()) & after.pieces(comparison.victim, Role::Pawn);
-    (is_push && (File::B..=File::G).contains(&mv.to().file()) && targets.any()).then(|| {
+    let targets = attacks::pawn(!comparison.victim, mv.to()) & after.by_color(comparison.victim);
+    let meets_pawn = (targets & after.by_role(Role::Pawn)).any();
+    (is_push && (File::B..=File::G).contains(&mv.to().file()) && meets_pawn).then(|| {
         comparison.finding(Fact::PawnBreak, ply + 1, [mv.to()].into_iter().chain(targets), BREAK_WEIGHT)
     })
 }
@@ -92,6 +96,45 @@ fn entry(comparison: &Comparison) -> Option<Finding> {
     (enters && !is_traded && is_felt && targets.any() && !after.in_check()).then(|| {
         comparison.finding(Fact::PieceEntry, ply + 1, [mv.to()].into_iter().chain(targets), ENTRY_WEIGHT)
     })
+}
+
+/// A piece that is not traded at once pins a knight or a bishop to its king or its queen.
+fn pin(comparison: &Comparison) -> Option<Finding> {
+    let Comparison { shown, victim, .. } = *comparison;
+    let (ply, mv, after) = first_move(comparison)?;
+    let minors = after.pieces(victim, Role::Knight) | after.pieces(victim, Role::Bishop);
+    let prizes = after.pieces(victim, Role::Queen) | after.king(victim);
+    let is_dearer =
+        |behind: Square| behind == after.king(victim) || role_at(after, mv.to()) != Some(Role::Queen);
+    let (pinned, behind) = (minors.into_iter())
+        .flat_map(|pinned| prizes.into_iter().map(move |behind| (pinned, behind)))
+        .find(|&(pinned, behind)| pinner(after, pinned, behind) == Some(mv.to()) && is_dearer(behind))?;
+    let holds =
+        !reach(after, pinned).contains(mv.to()) && !shown.is_capture(ply) && !shown.is_capture(ply + 1);
+    holds.then(|| comparison.finding(Fact::Pinned, ply + 1, [mv.to(), pinned, behind], PIN_WEIGHT))
+}
+
+/// A piece attacks a pawn so that it could be won, and the victim answers by bringing up a defender.
+fn tying_attack(comparison: &Comparison) -> Option<Finding> {
+    let Comparison { shown, victim, .. } = *comparison;
+    let (ply, attack, after) = first_move(comparison)?;
+    let defence = *shown.moves.get(ply + 1)?;
+    let defended = &shown.positions[ply + 2];
+    let is_outnumbered = |position: &Position, pawn: Square| {
+        attackers(position, pawn, !victim).count() > attackers(position, pawn, victim).count()
+            && !attacks::pawns(victim, position.pieces(victim, Role::Pawn)).contains(pawn)
+    };
+    let pawns =
+        reach(after, attack.to()) & reach(defended, defence.to()) & defended.pieces(victim, Role::Pawn);
+    let pawn = pawns.into_iter().find(|&pawn| {
+        !is_outnumbered(&shown.positions[ply], pawn)
+            && is_outnumbered(after, pawn)
+            && !is_outnumbered(defended, pawn)
+    })?;
+    let is_quiet = !shown.is_capture(ply) && !shown.is_capture(ply + 1) && !after.in_check();
+    let are_pieces = [attack, defence].iter().all(|mv| role_at(defended, mv.to()) != Some(Role::Pawn));
+    (is_quiet && are_pieces && !attack.is_castling() && !defence.is_castling())
+        .then(|| comparison.finding(Fact::TiedDown, ply + 2, [attack.to(), pawn, defence.to()], TIE_WEIGHT))
 }
 
 /// The move played begins an even trade of a piece that had the more squares, and the best move takes nothing.

@@ -21,6 +21,9 @@ const WEIGHT: i32 = 25;
 const WORSE: i32 = -50;
 const STILL_BETTER: i32 = 80;
 const SQUANDERED: i32 = 180;
+/// So many pieces, or a queen within so many steps, are an attack even without a check.
+const SIEGE: u32 = 3;
+const NEAR: u8 = 3;
 /// A king that is opened later is not opened by this move.
 const PLIES_TO_OPEN: usize = 4;
 
@@ -39,7 +42,15 @@ pub(super) fn find(comparison: &Comparison) -> Option<Finding> {
     let squares = [position.king(victim)].into_iter().chain(besiegers(position, victim));
     let score = centipawns(comparison.score);
     let is_borne_out = score < WORSE || (score < STILL_BETTER && comparison.cost() >= SQUANDERED);
-    (pressure >= least && lead >= least_lead && is_borne_out)
+    // Two pieces that look at a king from afar are no attack until it has to answer them.
+    let is_felt = besiegers(position, victim).count() >= SIEGE
+        || shown.turns(!victim).any(|ply| shown.gives_check(ply))
+        || (besiegers(position, victim) & position.by_role(Role::Queen))
+            .into_iter()
+            .any(|queen| queen.distance(position.king(victim)) <= NEAR);
+    let has_queen = |position: &Position| position.pieces(!victim, Role::Queen).any();
+    let keeps_queen = has_queen(shown.start()) == has_queen(position);
+    (is_felt && keeps_queen && pressure >= least && lead >= least_lead && is_borne_out)
         .then(|| comparison.finding(fact, plies, squares, WEIGHT * pressure))
 }
 

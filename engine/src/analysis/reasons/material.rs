@@ -6,7 +6,7 @@ use super::comparison::{Comparison, Finding, centipawns};
 use super::ending;
 use super::haul::{Haul, lasting};
 use super::means;
-use super::reason::Fact;
+use super::reason::{Fact, Means};
 use crate::analysis::course::Course;
 use crate::analysis::probe::{Probe, Stopped, continued};
 
@@ -22,36 +22,40 @@ const WAY_OUT_MARGIN: i32 = 70;
 /// A line whose end is so much better for the victim than its score says was not played well.
 const MISPLAYED_MARGIN: i32 = 200;
 /// How often a line is mended before the claim is dropped.
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 4;
 const TURNS_TO_ESCAPE: usize = 3;
-const SEQUEL_EFFORT: f64 = 0.6;
-/// A single pawn is the most easily won back.
-const SEQUEL_EFFORT_FOR_A_PAWN: f64 = 1.5;
+/// After the haul, each side in turn tries so many moves. Those within the margin of its best might well be played.
+const SEQUELS: usize = 3;
+const SEQUEL_MARGIN: i32 = 25;
+const SEQUEL_EFFORT: f64 = 1.0;
 const WAY_OUT_EFFORT: f64 = 0.3;
 
+/// The finding or, if the victim turns out to have better than the line shown, the line with that.
 pub(super) fn find(
     probe: &mut Probe,
     game: &Game,
     comparison: &Comparison,
-) -> Result<Option<Finding>, Stopped> {
-    let mut course = comparison.shown.clone();
+) -> Result<(Option<Finding>, Option<Course>), Stopped> {
+    let mut better = None;
     for _ in 0..ROUNDS {
-        let Some(haul) = Haul::of(&course, !comparison.victim) else { break };
+        let mended = Comparison { shown: better.as_ref().unwrap_or(comparison.shown), ..*comparison };
+        let Some(haul) = Haul::of(mended.shown, !comparison.victim, |plies| anyway(comparison, plies)) else {
+            break;
+        };
         let Some(weight) = weigh(comparison, haul) else { break };
-        let mended = Comparison { shown: &course, ..*comparison };
         match check(probe, game, &mended, haul)? {
-            Check::Holds => return describe(probe, game, &mended, haul, weight).map(Some),
-            Check::Mended(better) => course = better,
+            Check::Holds => return Ok((Some(describe(probe, game, &mended, haul, weight)?), None)),
+            Check::Mended(course) => better = Some(course),
             Check::Fails => break,
         }
     }
-    Ok(None)
+    Ok((None, better))
 }
 
-/// What the winner gains in the other line, by the same time.
-fn anyway(comparison: &Comparison, haul: Haul) -> i32 {
+/// What the winner gains in the other line, in so many plies.
+fn anyway(comparison: &Comparison, plies: usize) -> i32 {
     let other = comparison.other;
-    match lasting(other, !comparison.victim, haul.plies.min(other.plies())) {
+    match lasting(other, !comparison.victim, plies.min(other.plies())) {
         _ if comparison.other_score.moves_to_mate().is_some() => 0,
         Some(gain) => gain,
         None => other.gain_of(!comparison.victim, other.rests().last().unwrap_or(other.plies())),
@@ -61,20 +65,21 @@ fn anyway(comparison: &Comparison, haul: Haul) -> i32 {
 /// The centipawns that the haul stands for, if the other line avoids it and the scores agree.
 fn weigh(comparison: &Comparison, haul: Haul) -> Option<i32> {
     let is_other_a_mate = comparison.other_score.moves_to_mate().is_some();
-    let swing = haul.gain - anyway(comparison, haul);
+    let swing = haul.gain - anyway(comparison, haul.plies);
     let share = haul.gain.min(swing);
     let is_borne_out =
         comparison.cost() >= LEAST_COST * swing.min(3) && centipawns(comparison.score) < STILL_WINNING;
     // Beside a mate, only a piece is worth a word.
     let is_notable = share >= if is_other_a_mate { 3 } else { 1 } && 3 * share >= swing;
     let weight = if ending::is_ending(comparison.start()) { WEIGHT_IN_ENDINGS } else { WEIGHT };
-    // To take the same piece in another way is not to overlook it.
-    let (shown, other) = (comparison.shown, comparison.other);
-    let is_taken_anyway = comparison.is_missed()
-        && haul.plies <= 2
-        && other.is_capture(0)
-        && other.moves[0].to() == shown.moves[0].to();
+    let is_taken_anyway = haul.plies <= 2 && takes_the_same(comparison);
     (is_notable && is_borne_out && !is_taken_anyway).then_some(swing.min(share + 1) * weight)
+}
+
+/// To take the same piece in another way is not to overlook it.
+fn takes_the_same(comparison: &Comparison) -> bool {
+    let Comparison { shown, other, .. } = *comparison;
+    comparison.is_missed() && other.is_capture(0) && other.moves[0].to() == shown.moves[0].to()
 }
 
 enum Check {
@@ -91,21 +96,31 @@ fn check(probe: &mut Probe, game: &Game, comparison: &Comparison, haul: Haul) ->
     }
 }
 
-/// The end of a search's line is its weakest part, so the position after the haul is searched afresh.
+/// The end of a search's line is its weakest part, so the position after the haul is searched afresh, and the next.
 fn play_on(probe: &mut Probe, game: &Game, comparison: &Comparison, haul: Haul) -> Result<Check, Stopped> {
-    let end = continued(game, &comparison.shown.moves[..haul.plies]);
-    let Some(sequel) =
-        probe.best(&end, if haul.gain == 1 { SEQUEL_EFFORT_FOR_A_PAWN } else { SEQUEL_EFFORT })?
-    else {
-        return Ok(Check::Fails);
-    };
-    let score = if end.position().side_to_move() == comparison.victim { sequel.score } else { -sequel.score };
-    if centipawns(score) > centipawns(comparison.score) + MISPLAYED_MARGIN {
-        return Ok(Check::Fails);
+    let mut course = comparison.shown.beginning(haul.plies);
+    for plies in [haul.plies, haul.plies + 1] {
+        let end = continued(game, &course.moves[..plies]);
+        let sequels = probe.lines(&end, SEQUEL_EFFORT, SEQUELS, |_| true)?;
+        let Some(best) = sequels.first() else {
+            return Ok(if plies == haul.plies { Check::Fails } else { Check::Holds });
+        };
+        let score = if end.position().side_to_move() == comparison.victim { best.score } else { -best.score };
+        if centipawns(score) > centipawns(comparison.score) + MISPLAYED_MARGIN {
+            return Ok(Check::Fails);
+        }
+        let likely = sequels
+            .iter()
+            .filter(|sequel| centipawns(sequel.score) + SEQUEL_MARGIN >= centipawns(best.score));
+        let gives_back = |longer: &Course| {
+            lasting(longer, !comparison.victim, haul.plies).is_some_and(|gain| gain < haul.gain)
+        };
+        if let Some(longer) = likely.map(|sequel| course.branch(plies, &sequel.moves)).find(gives_back) {
+            return Ok(Check::Mended(longer));
+        }
+        course = course.branch(plies, &best.moves);
     }
-    let longer = comparison.shown.branch(haul.plies, &sequel.moves);
-    let stays = lasting(&longer, !comparison.victim, haul.plies).is_none_or(|gain| gain >= haul.gain);
-    Ok(if stays { Check::Holds } else { Check::Mended(longer) })
+    Ok(Check::Holds)
 }
 
 /// A line in which the victim loses less, at no great price in other coin.
@@ -144,12 +159,14 @@ fn describe(
 ) -> Result<Finding, Stopped> {
     let course = comparison.shown;
     let winner = !comparison.victim;
-    let wins_as_much = |threat: &Course| Haul::of(threat, winner).is_some_and(|won| 2 * won.gain > haul.gain);
+    let wins_as_much =
+        |threat: &Course| Haul::of(threat, winner, |_| 0).is_some_and(|won| 2 * won.gain > haul.gain);
     let threat = means::threat(probe, game, comparison)?.zip(game.position().pass());
     let fact = Fact::Material {
         gain: haul.gain,
-        anyway: anyway(comparison, haul).max(0),
-        means: means::find(course, winner, haul.plies),
+        anyway: anyway(comparison, haul.plies).max(0),
+        means: means::find(course, winner, haul.plies)
+            .filter(|means| matches!(means, Means::Tactic(_)) || !takes_the_same(comparison)),
         was_threatened: threat.is_some_and(|(line, passed)| wins_as_much(&Course::new(&passed, &line.moves))),
     };
     let mut squares: Vec<Square> = Vec::new();

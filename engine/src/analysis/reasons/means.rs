@@ -13,6 +13,8 @@ use crate::search::Line;
 const THREAT_EFFORT: f64 = 0.2;
 /// A move that would have achieved so much less before was not the same threat.
 const THREAT_MARGIN: i32 = 120;
+/// A discovery, the reply, the capture and its answer.
+const PLIES_TO_CASH_IN: usize = 4;
 
 /// The line that the refutation's first move would have had if the mover had passed, if it was about as strong.
 pub(super) fn threat(
@@ -87,6 +89,9 @@ fn bears_fruit(course: &Course, tactic: &Tactic) -> bool {
             fails_to_guard || (is_taken(pinned) && role_at(after, pinned) != Some(Role::King))
         }),
         Motif::Promotion => true,
+        Motif::DiscoveredAttack => course.gain((tactic.ply + PLIES_TO_CASH_IN).min(course.plies())) > 0,
+        // A king that steps out of check and leaves a pawn behind has hardly been lured away.
+        Motif::Deflection | Motif::Attraction => is_followed_up && course.gain(course.plies()) > 1,
         motif => !motif.is_mate() && is_followed_up,
     }
 }

@@ -30,7 +30,11 @@ pub(super) fn find(case: &Case, allowed: &Comparison) -> Vec<Finding> {
 
 fn mate(comparison: &Comparison) -> Option<Finding> {
     let course = comparison.shown;
-    if !course.end().is_checkmate() || course.end().side_to_move() != comparison.victim {
+    // A line that has been played on may end in a mate that is not forced.
+    if !comparison.score.is_loss()
+        || !course.end().is_checkmate()
+        || course.end().side_to_move() != comparison.victim
+    {
         return None;
     }
     let first = usize::from(!comparison.is_missed());

@@ -13,7 +13,7 @@ type Feature = fn(&Position, Color) -> Bitboard;
 /// Each with the plies within which it must come, and the centipawns that it can account for.
 const FEATURES: [(Fact, Feature, usize, i32); 13] = [
     (Fact::AdvancedPassedPawn, features::passed_pawns_on_seventh, 8, 400),
-    (Fact::AdvancedPassedPawn, features::passed_pawns_on_sixth, 6, 220),
+    (Fact::AdvancedPassedPawn, features::passed_pawns_on_sixth, 8, 220),
     (Fact::NewPassedPawn, features::passed_pawns, 5, 110),
     (Fact::KingInvasion, features::invading_king, 8, 220),
     (Fact::LostCastling, features::stranded_king, 5, 130),
@@ -33,7 +33,10 @@ const CRAMP_WEIGHT: i32 = 74;
 pub(super) fn find(comparison: &Comparison) -> Vec<Finding> {
     let arises = |(fact, feature, latest, weight): (Fact, Feature, usize, i32)| {
         let (plies, squares) = arrival(comparison, feature).filter(|&(plies, _)| plies <= latest)?;
-        Some(comparison.finding(fact, plies, squares, weight))
+        // What comes with a capture that is not answered is only the trace of that capture.
+        let is_by_the_way =
+            comparison.shown.gain_of(comparison.victim, plies) < 0 && fact != Fact::AdvancedPassedPawn;
+        (!is_by_the_way).then(|| comparison.finding(fact, plies, squares, weight))
     };
     let could_castle = features::may_castle(comparison.start(), comparison.victim);
     let possible = FEATURES.into_iter().filter(|(fact, ..)| could_castle || *fact != Fact::LostCastling);

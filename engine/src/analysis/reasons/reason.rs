@@ -83,6 +83,14 @@ pub enum Fact {
         /// Whether it is clearly worse.
         is_lost: bool,
     },
+    /// A trade, which ends on the square, leaves the victim behind in material with fewer pieces.
+    #[non_exhaustive]
+    Simplification {
+        /// How far behind, counting 1, 3, 3, 5 and 9.
+        deficit: i32,
+    },
+    /// The queens are traded, on the square, when the victim had the better game but no more material.
+    QueensOff,
     /// The endgame tables give the mover a worse result than before.
     #[non_exhaustive]
     TableResult {
@@ -109,7 +117,7 @@ pub enum Fact {
     DoubledPawns,
     /// The victim's pawns on the squares are isolated.
     IsolatedPawn,
-    /// The pawn on the first square has stepped up to attack the victim's, on the others.
+    /// The pawn on the first square has stepped up to attack a pawn of the victim's. On the others is all that it attacks.
     PawnBreak,
     /// The victim faces a new passed pawn, on the square.
     NewPassedPawn,
@@ -123,6 +131,19 @@ pub enum Fact {
     SeventhRank,
     /// The piece on the first square has come into the victim's half, and attacks what stands on the others.
     PieceEntry,
+    /// The piece on the first square has attacked the victim's pawn on the second, which the piece on the third has had
+    /// to come and defend.
+    TiedDown,
+    /// The move to the square makes a threat, which the victim can parry only at a price in position.
+    #[non_exhaustive]
+    Threat {
+        /// What would follow if the victim passed.
+        moves: Vec<Move>,
+        /// What that would win, counting 1, 3, 3, 5 and 9.
+        gain: i32,
+    },
+    /// The piece on the first square pins the victim's on the second to the king or the queen, on the third.
+    Pinned,
     /// The move trades the piece that stood on the first square for that on the second, which had fewer squares.
     BadTrade,
     /// The victim's knights, bishops, rooks and queens have far fewer safe squares than the opponent's. The one on the
@@ -175,6 +196,7 @@ impl Reason {
             Material { .. } => ReasonKind::Material,
             Draw { .. } | UnclaimedDraw(_) => ReasonKind::DrawRule,
             OpenedKing | KingAttack => ReasonKind::KingAttack,
+            Simplification { .. } | QueensOff => ReasonKind::Ending,
             Liquidation { .. } | TableResult { .. } | Opposition | KeySquare | KingInvasion | KingMarch => {
                 ReasonKind::Ending
             }
@@ -184,6 +206,9 @@ impl Reason {
             | OpenFile
             | SeventhRank
             | PieceEntry
+            | TiedDown
+            | Threat { .. }
+            | Pinned
             | BadTrade
             | Cramped { .. }
             | ShutInBishop

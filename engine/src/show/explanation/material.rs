@@ -1,6 +1,6 @@
 //! Won and lost material, in words.
 
-use super::{ROLES, Scene, piece};
+use super::{ROLES, Scene, piece, worth};
 use crate::rules::Role;
 use crate::show::text::listed;
 use crate::{Means, Motif, Tactic};
@@ -26,10 +26,9 @@ pub(super) fn sentence(scene: &Scene, means: Option<&Means>, anyway: i32, was_th
         (false, false) => allowed(scene, means),
     };
     let other = if scene.reason.missed { "the move played" } else { "the best move allows" };
-    let surplus = scene
-        .reason
-        .gain()
-        .filter(|_| anyway > 0)
+    // What the other line gives up is worth a word only if it is much of the gain.
+    let surplus = (scene.reason.gain())
+        .filter(|&gain| 2 * anyway >= gain)
         .map(|gain| format!(": {} more than {other}", worth(gain - anyway)));
     format!("{head}; {} {booty}{}.", scene.quoted(), surplus.unwrap_or_default())
 }
@@ -119,8 +118,4 @@ fn booty(scene: &Scene) -> String {
         listed(Role::ALL.into_iter().rev().filter_map(count))
     });
     if given.is_empty() { format!("wins {won}") } else { format!("wins {won} for {given}") }
-}
-
-fn worth(pawns: i32) -> String {
-    if pawns == 1 { "a pawn's worth".to_owned() } else { format!("{pawns} pawns' worth") }
 }

@@ -100,3 +100,7 @@ fn draw(scene: &Scene, rule: Ending, is_perpetual: bool) -> String {
 fn piece(role: Role, square: Square) -> String {
     format!("the {} on {square}", ROLES[role])
 }
+
+fn worth(pawns: i32) -> String {
+    if pawns == 1 { "a pawn's worth".to_owned() } else { format!("{pawns} pawns' worth") }
+}

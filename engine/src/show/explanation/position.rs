@@ -1,8 +1,8 @@
 //! The positional reasons in words: a headline, the line, and what can be seen on the board at its end.
 
-use super::{ROLES, Scene, piece};
+use super::{ROLES, Scene, piece, worth};
 use crate::rules::{Position, Role, Square};
-use crate::show::text::listed;
+use crate::show::text::{listed, numbered};
 use crate::{Fact, Wdl};
 
 pub(super) fn sentence(scene: &Scene) -> String {
@@ -21,6 +21,8 @@ fn headlines(fact: &Fact) -> [&'static str; 2] {
             ["Goes into a bad ending", "Misses a trade into a good ending"]
         }
         Fact::Liquidation { .. } => ["Goes into a level ending", "Misses a trade into a level ending"],
+        Fact::Simplification { .. } => ["Allows a trade while behind", "Misses a trade while ahead"],
+        Fact::QueensOff => ["Lets the pressure go", "Misses a way out of the pressure"],
         Fact::TableResult { after: Wdl::Draw, .. } => ["Lets the win go"; 2],
         Fact::TableResult { .. } => ["Loses the ending"; 2],
         Fact::Opposition => ["Gives up the opposition", "Misses the opposition"],
@@ -36,6 +38,9 @@ fn headlines(fact: &Fact) -> [&'static str; 2] {
         Fact::PawnBreak => ["Allows a pawn break", "Misses a pawn break"],
         Fact::PieceEntry => ["Lets a piece in", "Misses a way in for a piece"],
         Fact::Cramped { .. } => ["Leaves the pieces passive", "Misses more active play"],
+        Fact::TiedDown => ["Lets a piece be tied down", "Misses a chance to tie a piece down"],
+        Fact::Threat { .. } => ["Cedes the initiative", "Misses the initiative"],
+        Fact::Pinned => ["Allows a pin", "Misses a pin"],
         Fact::BadTrade => ["Trades an active piece"; 2],
         Fact::NewPassedPawn => ["Concedes a passed pawn", "Misses a passed pawn"],
         Fact::AdvancedPassedPawn => ["Lets a passed pawn run", "Misses a chance to run the passed pawn"],
@@ -77,6 +82,22 @@ fn statement(scene: &Scene) -> String {
         (&Fact::TableResult { before, after, .. }, _) => {
             let [before, after] = [before, after].map(|result| ["lost", "drawn", "won"][result as usize]);
             format!("by the endgame tables the position was {before} for {victim}, and is now {after}")
+        }
+        (&Fact::Simplification { deficit, .. }, _) => {
+            format!("{gainer} is {} ahead, with fewer pieces left to resist", worth(deficit))
+        }
+        (Fact::QueensOff, _) => format!("the queens are off, which eases {gainer}'s defence"),
+        (Fact::TiedDown, &[attacker, pawn, defender]) => {
+            let [attacker, defender] = [attacker, defender].map(|square| pieces(&[square]));
+            format!("{defender} has to guard the pawn on {pawn} against {attacker}")
+        }
+        (Fact::Threat { moves, gain, .. }, _) => {
+            let threat = end.pass().map(|passed| numbered(&passed, moves)).unwrap_or_default();
+            format!("{gainer} threatens {threat}, which would win {}", worth(*gain))
+        }
+        (Fact::Pinned, &[pinner, pinned, behind]) => {
+            let [pinner, pinned, behind] = [pinner, pinned, behind].map(|square| pieces(&[square]));
+            format!("{pinner} pins {pinned} to {behind}")
         }
         (Fact::Opposition, [taker, other]) => {
             format!("{gainer}'s king on {taker} faces the king on {other}, with {victim} to move")
