@@ -307,7 +307,7 @@ parameters! {
     /// Added for each ply.
     deeper_margin_per_depth = 4 in 0..=10;
 
-    /// RepetitionStack: the reward for a cutoff, for each ply.
+    /// History: the reward for a cutoff, for each ply.
     reward_per_depth = 251 in 60..=300;
     /// Taken off the reward.
     reward_offset = 88 in 0..=140;

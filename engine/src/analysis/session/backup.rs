@@ -57,10 +57,8 @@ impl Backup {
         ply: usize,
     ) -> Arc<Knowledge> {
         let key = key::of_game(game);
-        let own = studies.at(key).iter();
-        let mut own: Vec<_> = own
-            .filter(|kept| study::conditions_of(&kept.stored) == self.conditions && kept.stored.depth > 0)
-            .collect();
+        let mut own: Vec<_> =
+            studies.under(self.conditions, key).filter(|kept| kept.stored.depth > 0).collect();
         own.sort_by_key(|kept| Reverse(kept.stored.depth));
         let implied =
             implied.filter(|implied| own.first().is_none_or(|kept| implied.depth > kept.stored.depth.into()));

@@ -1,7 +1,7 @@
 //! Growing a session's tree by many searches, on several engines at once.
 
 use std::collections::HashSet;
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc;
 use std::time::Duration;
 
 use tabiya_rules::{Game, Move};
@@ -56,10 +56,8 @@ pub(super) fn run(
     if report.depth == 0 || report.best_move().is_none() {
         return report;
     }
-    let searched = keeper.studies.at(key::of_game(game)).iter().map(|kept| &kept.stored);
-    let depths = searched
-        .filter(|stored| super::study::conditions_of(stored) == conditions)
-        .map(|stored| u32::from(stored.depth));
+    let depths =
+        keeper.studies.under(conditions, key::of_game(game)).map(|kept| u32::from(kept.stored.depth));
     let mut expansion = Expansion {
         // One ply less is as deep, as seen from the root.
         depth: depths.max().unwrap_or(report.depth).max(2) - 1,
@@ -126,13 +124,10 @@ impl Expansion<'_> {
                 if busy.is_empty() {
                     break;
                 }
-                match results.recv_timeout(TICK) {
-                    Ok((engine, task, report)) => {
-                        idle.push(engine);
-                        busy.remove(&task.name().0);
-                        listener(self.take_in(&task, &report));
-                    }
-                    Err(RecvTimeoutError::Timeout | RecvTimeoutError::Disconnected) => {}
+                if let Ok((engine, task, report)) = results.recv_timeout(TICK) {
+                    idle.push(engine);
+                    busy.remove(&task.name().0);
+                    listener(self.take_in(&task, &report));
                 }
                 self.keeper.news_of_saving().into_iter().for_each(&mut *listener);
             }

@@ -48,10 +48,11 @@ pub(super) fn next(
         let game = continued(root, &way);
         let key = key::of_game(&game);
         if let Some(only) = only {
-            match (Task { game, only }) {
-                task if is_taken(&task) => continue,
-                task => return Some(task),
+            let task = Task { game, only };
+            if is_taken(&task) {
+                continue;
             }
+            return Some(task);
         }
         let is_over = !way.is_empty() && (draws::may_claim(&game) || game.ending().is_some());
         if is_over || way.len() >= key::LONGEST_WAY || !seen.insert(key) {

@@ -5,6 +5,8 @@ use tabiya_rules::Game;
 
 use super::format::{Batch, StoredStudy, StoredTags};
 use super::key;
+use super::study::conditions_of;
+use crate::engine::Conditions;
 
 /// A result, with its place in the order of their coming.
 pub(super) struct Kept {
@@ -31,6 +33,11 @@ fn surpasses(one: &StoredStudy, other: &StoredStudy) -> bool {
 impl Studies {
     pub(super) fn at(&self, key: u64) -> &[Kept] {
         self.by_key.get(&key).map_or(&[], Vec::as_slice)
+    }
+
+    /// The results of a position that were found under these conditions.
+    pub(super) fn under(&self, conditions: Conditions, key: u64) -> impl Iterator<Item = &Kept> {
+        self.at(key).iter().filter(move |kept| conditions_of(&kept.stored) == conditions)
     }
 
     pub(super) fn positions(&self) -> usize {

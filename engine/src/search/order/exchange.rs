@@ -12,7 +12,7 @@ pub(crate) fn value(role: Role) -> i32 {
 
 /// What a move wins before any reply.
 #[inline(always)]
-pub fn gain(position: &Position, mv: Move) -> i32 {
+pub(crate) fn gain(position: &Position, mv: Move) -> i32 {
     position.captured_by(mv).map_or(0, value)
         + mv.promotion().map_or(0, |role| value(role) - value(Role::Pawn))
 }

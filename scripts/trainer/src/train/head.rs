@@ -13,7 +13,7 @@ use super::adam::{Parameters, Step, to_byte};
 use super::tail::{activate, dense_units};
 use super::tile::unit_in_file;
 
-pub const TAIL_WEIGHTS: usize = size_of::<Tail>() / size_of::<f32>();
+const TAIL_WEIGHTS: usize = size_of::<Tail>() / size_of::<f32>();
 const TAIL_LIMIT: f32 = 8.0;
 const SPARSE_LIMIT: f32 = i8::MAX as f32 / SPARSE_WEIGHT_ONE;
 /// Every sample has a say in these few weights, so they can learn faster than the rest.
