@@ -7,8 +7,10 @@ use super::exchange;
 use super::histories::{Histories, Played, Surroundings, mover};
 use super::threats::{Threats, checking_squares};
 use crate::params;
+use crate::platform::memory::PREFETCH_WAITS;
 
-pub(crate) const PEEKED_MOVES: usize = 3;
+/// Where a prefetch waits, several take little longer than one.
+pub(crate) const PEEKED_MOVES: usize = if PREFETCH_WAITS { 3 } else { 1 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Stage {
@@ -49,17 +51,6 @@ impl Ranking {
         self.keys.pop();
         Some((self.moves.swap_remove(index as usize), best >> INDEX_BITS))
     }
-
-    /// The moves that are left, best first, without taking them.
-    #[inline(always)]
-    fn in_order(&self) -> impl Iterator<Item = Move> {
-        let mut last = i32::MAX;
-        self.keys.iter().map(move |_| {
-            last =
-                self.keys.iter().map(|&key| if key < last { key } else { i32::MIN }).fold(i32::MIN, i32::max);
-            self.moves[(last & INDEX_MASK) as usize]
-        })
-    }
 }
 
 pub(crate) struct MovePicker {
@@ -71,7 +62,8 @@ pub(crate) struct MovePicker {
     bad_noisy_taken: usize,
     /// What a noisy move must win to count as good, if not judged by its order score.
     threshold: Option<i32>,
-    peeked: usize,
+    /// The quiet moves that have left the ranking early, the next one last.
+    peeked: ArrayVec<Move, PEEKED_MOVES>,
 }
 
 impl MovePicker {
@@ -88,7 +80,7 @@ impl MovePicker {
             bad_noisy,
             bad_noisy_taken: 0,
             threshold: None,
-            peeked: 0,
+            peeked: ArrayVec::new(),
         }
     }
 
@@ -167,7 +159,7 @@ impl MovePicker {
         }
         if self.stage == Stage::Quiet {
             while self.wants_quiets
-                && let Some((mv, _)) = self.ranking.take_best()
+                && let Some(mv) = self.next_quiet()
             {
                 if Some(mv) != self.stored {
                     return Some(mv);
@@ -179,15 +171,24 @@ impl MovePicker {
         self.bad_noisy.get(self.bad_noisy_taken - 1).copied()
     }
 
-    /// The next few quiet moves. After naming some, it names none for as many calls.
     #[inline(always)]
-    pub(crate) fn peek_quiets(&mut self) -> ArrayVec<Move, PEEKED_MOVES> {
-        let mut moves = ArrayVec::new();
-        if self.peeked == 0 && self.stage == Stage::Quiet && self.wants_quiets {
-            moves.extend(self.ranking.in_order().take(PEEKED_MOVES));
+    fn next_quiet(&mut self) -> Option<Move> {
+        if self.peeked.is_empty() { Some(self.ranking.take_best()?.0) } else { self.peeked.pop() }
+    }
+
+    /// The quiet moves that come next, or none while some that it has named are still to come.
+    #[inline(always)]
+    pub(crate) fn peek_quiets(&mut self) -> &[Move] {
+        if self.stage != Stage::Quiet || !self.wants_quiets || !self.peeked.is_empty() {
+            return &[];
         }
-        self.peeked = self.peeked.saturating_sub(1) + moves.len();
-        moves
+        while !self.peeked.is_full()
+            && let Some((mv, _)) = self.ranking.take_best()
+        {
+            self.peeked.push(mv);
+        }
+        self.peeked.reverse();
+        &self.peeked
     }
 
     #[inline(always)]
@@ -242,25 +243,22 @@ mod tests {
     }
 
     #[test]
-    fn the_moves_peeked_at_are_the_next_ones() {
+    fn the_moves_peeked_at_are_the_next_ones_and_keep_their_order() {
         let position = Position::start();
-        let mut histories = bytemuck::zeroed_box::<Histories>();
-        // Moves with equal scores may change places.
-        for (mv, bonus) in position.legal_moves().into_iter().zip((0..).step_by(70)) {
-            histories.add(&Surroundings::default(), Played::new(&position, mv), bonus);
-        }
-        let mut picker = MovePicker::new(None);
+        let histories = bytemuck::zeroed_box::<Histories>();
         let threats = Threats::new(&position);
         let next =
             |picker: &mut MovePicker| picker.next(&position, &histories, &Surroundings::default(), &threats);
+        let mut plain = MovePicker::new(None);
+        let order: Vec<_> = std::iter::from_fn(|| next(&mut plain)).collect();
+
+        let mut picker = MovePicker::new(None);
         assert!(picker.peek_quiets().is_empty());
-        while next(&mut picker).is_some() {
-            let peeked = picker.peek_quiets();
-            assert_eq!(peeked.len(), PEEKED_MOVES);
-            for mv in peeked {
-                assert_eq!(next(&mut picker), Some(mv));
-                assert!(picker.peek_quiets().is_empty());
-            }
+        let mut named = Vec::new();
+        for &mv in &order {
+            assert_eq!(next(&mut picker), Some(mv));
+            named.extend(picker.peek_quiets().iter().rev().copied());
         }
+        assert_eq!(named, order[1..]);
     }
 }

@@ -105,7 +105,7 @@ impl Searcher<'_> {
             );
             self.prefetch(position, candidate.played);
             if !is_pruned(node, &candidate, standings, picker) {
-                self.prefetch_ahead(position, mv, picker);
+                self.prefetch_ahead(position, picker);
                 return Some(candidate);
             }
         }

@@ -116,14 +116,14 @@ impl<'a> Searcher<'a> {
         }
     }
 
-    /// Where a prefetch waits, several take little longer than one, so a quiet move brings the next ones' entries.
+    /// Starts loading the entries of the next quiet moves, which then have a whole search in which to arrive.
     #[inline(always)]
-    pub(crate) fn prefetch_ahead(&self, position: &Position, mv: Move, picker: &mut MovePicker) {
-        let coming = if PREFETCH_WAITS { picker.peek_quiets() } else { return };
-        if !coming.is_empty() {
+    pub(crate) fn prefetch_ahead(&self, position: &Position, picker: &mut MovePicker) {
+        let coming = picker.peek_quiets();
+        if let Some(&any) = coming.first() {
             let key_after =
                 |mv: Move| key::likely_after(position, mv, position.by_role(Role::Pawn).contains(mv.from()));
-            let moves: [_; PEEKED_MOVES + 1] = std::array::from_fn(|i| coming.get(i).copied().unwrap_or(mv));
+            let moves: [_; PEEKED_MOVES] = std::array::from_fn(|i| coming.get(i).copied().unwrap_or(any));
             self.table.prefetch_together(moves.map(key_after));
         }
     }
