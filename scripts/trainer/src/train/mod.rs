@@ -9,9 +9,11 @@ mod head;
 mod lesson;
 mod loss;
 mod model;
+mod narrow;
 mod schedule;
 mod stream;
 mod tail;
+mod ties;
 mod tile;
 
 use std::hash::{DefaultHasher, Hash, Hasher};
@@ -56,9 +58,12 @@ pub struct Options {
     /// A checkpoint or a network to continue from, instead of random weights.
     #[arg(long)]
     from: Option<PathBuf>,
-    /// Units of the first layer: 64, 128, 256 or 384. A narrower network grows to it. [default: as it is, or 256]
+    /// Units of the first layer: 64, 128, 256 or 384. Another network grows or shrinks to it. [default: as it is, or 256]
     #[arg(long)]
     width: Option<usize>,
+    /// Give weights of their own to only so many inputs, the most used, so that the file compresses well.
+    #[arg(long)]
+    own_rows: Option<usize>,
     /// Positions that are held in memory, from which batches are drawn, in millions. Each takes 26 bytes.
     #[arg(long, default_value_t = 32, value_parser = clap::value_parser!(u32).range(1..))]
     window: u32,
@@ -80,6 +85,10 @@ pub fn run(options: &Options) -> Result<()> {
     let mark = |model: &Model| (model.progress.min(1.0) * PROGRESS_MARKS as f64) as u64;
     let mut pace = schedule.pace();
     stream.fill(pace.samples_left(model.progress))?;
+    if let Some(common) = options.own_rows {
+        let samples = stream.draw(ties::SAMPLES_COUNTED, pace.samples_left(model.progress))?;
+        model.tie(&ties::rare_inputs(&samples, common));
+    }
     let progress = Progress::new(mark(&model), PROGRESS_MARKS);
     let mut training_loss = None;
     while model.progress < 1.0 {
@@ -137,7 +146,14 @@ fn starting_point(own_checkpoint: &Path, options: &Options) -> Result<Model> {
         earlier.unwrap_or_else(|| Model::random(options.width.unwrap_or(DEFAULT_WIDTH), &mut rng));
     let width = options.width.unwrap_or(model.width());
     ensure!(WIDTHS.contains(&width), "the width must be one of {WIDTHS:?}");
-    ensure!(width >= model.width(), "a network of {} units cannot shrink to {width}", model.width());
+    if width < model.width() {
+        ensure!(
+            !own_checkpoint.exists(),
+            "this run has {} units; give another --output for {width}",
+            model.width()
+        );
+        model = Model::import(&narrow::narrowed(&model.weights(), width));
+    }
     model.grow(width, &mut rng);
     Ok(model)
 }

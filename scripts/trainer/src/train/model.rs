@@ -58,6 +58,11 @@ impl Model {
         self
     }
 
+    /// From now on, these inputs have only the weights of their families.
+    pub fn tie(&mut self, is_tied: &[bool]) {
+        self.tiles.iter_mut().for_each(|tile| tile.tie(is_tied));
+    }
+
     /// The network as it stands.
     pub fn weights(&mut self) -> Weights<'static> {
         let heads = self.heads.iter().map(LearningHead::export).collect();

@@ -65,6 +65,8 @@ pub struct Tile {
     pub bias: LearningRow,
     pub gauge: Gauge,
     families: Vec<Range<usize>>,
+    /// By input: whether it has only its family's weights.
+    is_tied: Vec<bool>,
     /// The rows as the forward pass reads them.
     quantised: Box<[Bytes; PADDED_INPUTS]>,
     /// By sample and view.
@@ -80,6 +82,7 @@ impl Tile {
             bias: LearningRow::zeroed(),
             gauge: Gauge { scales: [50.0; TILE], squares: [50.0; TILE] },
             families,
+            is_tied: vec![false; INPUTS],
             quantised: bytemuck::zeroed_box(),
             units: bytemuck::zeroed_box(),
         }
@@ -117,6 +120,24 @@ impl Tile {
         }
         tile.quantise();
         tile
+    }
+
+    /// Gives the tied inputs of each family their mean, and leaves the others as they are.
+    pub fn tie(&mut self, is_tied: &[bool]) {
+        for (family, shared) in self.families.iter().zip(&mut self.shared) {
+            let tied = family.clone().filter(|&input| is_tied[input]);
+            let met: Vec<_> =
+                tied.map(|input| self.rows[input].values).filter(|row| *row != [0.0; TILE]).collect();
+            let mean: [f32; TILE] =
+                from_fn(|i| met.iter().map(|row| row[i]).sum::<f32>() / met.len().max(1) as f32);
+            shared.values = from_fn(|i| shared.values[i] + mean[i]);
+            for input in family.clone() {
+                let own = &mut self.rows[input].values;
+                *own = if is_tied[input] { [MET; TILE] } else { from_fn(|i| own[i] - mean[i]) };
+            }
+        }
+        self.is_tied = is_tied.to_vec();
+        self.quantise();
     }
 
     pub fn export(&mut self, weights: &mut Weights, index: usize) {
@@ -182,7 +203,9 @@ impl Tile {
                 bytemuck::bytes_of(&self.rows[ahead]).iter().step_by(64).for_each(prefetch);
                 prefetch(&self.quantised[ahead]);
                 let gradient = add_blames(&self.units, batch.users(input), &evening);
-                self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
+                if !self.is_tied[input] {
+                    self.rows[input].update(&gradient, own_step, 2.0 * WEIGHT_LIMIT);
+                }
                 (0..TILE).for_each(|i| total[i] += gradient[i]);
                 next += 1;
             }
