@@ -85,7 +85,7 @@ fn analyse_names_the_motifs_alone_and_in_a_batch() {
 
 #[test]
 fn a_mistake_is_explained_by_what_its_line_shows() {
-    let forked = first_move("r3k3/pp4pp/8/3N4/8/8/PP4PP/4K3 b - - 0 18", "h6");
+    let forked = first_move("r3k3/1p4pp/p7/P2N4/8/8/1P4PP/4K3 b - - 0 18", "h6");
     assert_eq!((&forked["refutation"][0], &forked["motifs"]), (&json!("Nc7+"), &json!(["fork"])));
     let sentence = forked["explanation"].as_str().unwrap();
     assert!(

@@ -194,6 +194,10 @@ fn adds_to(first: &Finding, second: &Finding, cost: i32) -> bool {
         {
             first.reason.line.len() > LINE_PLIES && first.reason.line.starts_with(&second.reason.line)
         }
+        // A missed chance does not say what is wrong with the move itself.
+        ReasonKind::KingAttack if first.reason.missed && !second.reason.missed => {
+            is_needed || accounts(second.weight, LEAST_ACCOUNTED, cost)
+        }
         ReasonKind::KingAttack | ReasonKind::Ending => is_needed,
         _ => is_needed && !is_tangible(&first.reason) && !second.reason.missed,
     }
