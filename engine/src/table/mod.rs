@@ -203,7 +203,11 @@ impl TranspositionTable {
         if Packed(cluster.entries[0].load(Relaxed)).is_empty() {
             let index =
                 (std::ptr::from_ref(cluster).addr() - self.clusters.as_ptr().addr()) / size_of::<Cluster>();
-            self.is_used[index >> self.block_shift].store(true, Relaxed);
+            let is_used = &self.is_used[index >> self.block_shift];
+            // A needless write would take the mark's cache line from all other threads.
+            if !is_used.load(Relaxed) {
+                is_used.store(true, Relaxed);
+            }
             return 0;
         }
         self.least_valuable(cluster)
