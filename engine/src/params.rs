@@ -101,6 +101,8 @@ parameters! {
     aspiration_memory = 50 in 0..=90;
     /// Half the width of the first aspiration window.
     aspiration_width = 15 in 5..=40;
+    /// The most units that it loses, one for each window in a row that has held.
+    aspiration_calm = 6 in 0..=10;
     /// The window widens by the score squared over this, since large scores swing more.
     aspiration_score_divisor = 24000 in 8000..=60000;
     /// How much a failed window grows, in percent.
@@ -201,6 +203,8 @@ parameters! {
     futility_per_depth = 119 in 50..=200;
     /// The history that adds one unit.
     futility_history_divisor = 46 in 15..=150;
+    /// The percentage of the evaluation's correction that is added, as a measure of doubt.
+    futility_correction = 60 in 0..=150;
     /// Futility of captures: the most that one is expected to gain beyond its victim, for each ply and one more.
     capture_futility_per_depth = 150 in 50..=400;
     /// Futility of losing captures: the greatest depth.
@@ -222,6 +226,10 @@ parameters! {
     quiescence_victim_futility = 205 in 100..=600;
     /// What a capture may lose.
     quiescence_loss = 63 in 0..=200;
+    /// The history that lets a capture lose one more unit, there and in ProbCut.
+    threshold_history_divisor = 48 in 16..=200;
+    /// The history that a capture earns by a cutoff.
+    quiescence_reward = 100 in 0..=400;
     /// The moves searched, other than checks and recaptures.
     quiescence_moves = 2 in 1..=5;
     /// The percentage of the excess over beta that is taken off the score.
@@ -302,6 +310,16 @@ parameters! {
     reduction_refuted_siblings = 1205 in 0..=1800;
     /// The refutations beyond which they count as several.
     few_refuted_siblings = 2 in 1..=5;
+    /// Added for each unit by which the other moves fell short in the singular test.
+    reduction_lead = 8 in 0..=30;
+    /// The most units that count for that.
+    reduction_lead_cap = 150 in 20..=400;
+    /// Plies that a reduced move of a PV node gets back.
+    pv_plies_back = 1 in 0..=2;
+    /// A first move that is not the stored one loses a ply if it would be reduced by this much as a later one.
+    first_move_reduction = 2600 in 1024..=6000;
+    /// The most by which a helper thread strays from a reduction.
+    helper_waver = 128 in 0..=512;
     /// How far a reduced move must beat the best score to be searched a ply deeper.
     deeper_margin = 42 in 10..=120;
     /// Added for each ply.
@@ -394,15 +412,17 @@ parameters! {
     /// The increments on the clock that add one move to that.
     time_increments_per_move = 7 in 2..=20;
     /// The hard limit as a percentage of the soft one.
-    time_hard_percent = 416 in 200..=700;
+    time_hard_percent = 800 in 200..=1500;
     /// The soft limit's percentage if the best move took no nodes.
     time_effort_base = 215 in 150..=300;
     /// Taken off if it took all of them.
     time_effort_slope = 180 in 80..=200;
     /// The percentage for a best move that never changes.
-    time_stable_percent = 82 in 40..=100;
+    time_stable_percent = 74 in 40..=100;
     /// Added just after it has changed, and divided by the iterations since.
     time_unstable_percent = 72 in 40..=200;
+    /// The percentage that is added for each change of the best move inside an iteration.
+    time_unrest_percent = 25 in 0..=100;
     /// Added for each ten units that the score has dropped.
     time_drop_step = 6 in 0..=20;
     /// And for each hundred that it is below the score of the last move.

@@ -3,6 +3,7 @@
 use bytemuck::Zeroable;
 use tabiya_rules::{Bitboard, Move, Piece, Position, Role, Square};
 
+use super::threats::is_guarded;
 use crate::params;
 use crate::platform::memory::{PREFETCH_WAITS, prefetch_all};
 
@@ -21,8 +22,15 @@ impl<const LIMIT: i32> HistoryScore<LIMIT> {
 
     #[inline(always)]
     pub(crate) fn add(&mut self, bonus: i32) {
+        self.0 = Self::moved(self.0, bonus);
+    }
+
+    /// What a score becomes with a bonus.
+    #[inline(always)]
+    pub(crate) fn moved(score: i16, bonus: i32) -> i16 {
+        let score = i32::from(score);
         let bonus = bonus.clamp(-LIMIT, LIMIT);
-        self.0 = (self.get() + bonus - self.get() * bonus.abs() / LIMIT) as i16;
+        (score + bonus - score * bonus.abs() / LIMIT) as i16
     }
 }
 
@@ -35,6 +43,8 @@ pub(crate) struct Played {
     pub piece: Piece,
     pub victim: Option<Role>,
     pub is_noisy: bool,
+    /// Whether it is noisy, and the opponent guards its target.
+    pub meets_guard: bool,
 }
 
 impl Played {
@@ -42,7 +52,8 @@ impl Played {
     pub(crate) fn new(position: &Position, mv: Move) -> Self {
         let victim = position.captured_by(mv);
         let is_noisy = victim.is_some() || mv.promotion() == Some(Role::Queen);
-        Self { mv, piece: mover(position, mv), victim, is_noisy }
+        let meets_guard = is_noisy && is_guarded(position, mv.to());
+        Self { mv, piece: mover(position, mv), victim, is_noisy, meets_guard }
     }
 
     #[inline(always)]
@@ -95,8 +106,8 @@ pub(crate) struct Histories {
     by_pawns: [ByPieceAndTarget<HistoryScore<{ params::PAWN_HISTORY_LIMIT }>>; PAWN_STRUCTURES],
     continuation:
         [ByPieceAndTarget<HistoryScore<{ params::CONTINUATION_HISTORY_LIMIT }>>; Continuation::COUNT],
-    /// By victim, with the king standing for none.
-    noisy: [ByPieceAndTarget<HistoryScore<{ params::NOISY_HISTORY_LIMIT }>>; 6],
+    /// By victim, with the king standing for none, and last by whether the target is guarded.
+    noisy: [ByPieceAndTarget<[HistoryScore<{ params::NOISY_HISTORY_LIMIT }>; 2]>; 6],
 }
 
 #[inline(always)]
@@ -146,7 +157,8 @@ impl Histories {
 
     #[inline(always)]
     pub(crate) fn of_noisy(&self, played: Played) -> i32 {
-        self.noisy[played.victim.unwrap_or(Role::King)][played.piece][played.to()].get()
+        let record = &self.noisy[played.victim.unwrap_or(Role::King)][played.piece][played.to()];
+        record[usize::from(played.meets_guard)].get()
     }
 
     #[inline(always)]
@@ -162,7 +174,8 @@ impl Histories {
 
     #[inline(always)]
     pub(crate) fn add_to_noisy(&mut self, played: Played, bonus: i32) {
-        self.noisy[played.victim.unwrap_or(Role::King)][played.piece][played.to()].add(bonus);
+        let record = &mut self.noisy[played.victim.unwrap_or(Role::King)][played.piece][played.to()];
+        record[usize::from(played.meets_guard)].add(bonus);
     }
 
     #[inline(always)]

@@ -127,16 +127,20 @@ impl MovePicker {
             if Some(mv) == self.stored {
                 continue;
             }
-            if exchange::wins_at_least(
-                position,
-                mv,
-                self.threshold.unwrap_or(-score / params::order_good_capture_divisor()),
-            ) {
+            if exchange::wins_at_least(position, mv, self.least_gain(position, mv, score)) {
                 return Some(mv);
             }
             self.bad_noisy.push(mv);
         }
         None
+    }
+
+    /// What a noisy move must win in its exchange to count as good. A good record lets it lose more.
+    #[inline(always)]
+    fn least_gain(&self, position: &Position, mv: Move, score: i32) -> i32 {
+        let Some(threshold) = self.threshold else { return -score / params::order_good_capture_divisor() };
+        let history = score - exchange::gain(position, mv) * params::order_victim();
+        threshold - history / params::threshold_history_divisor()
     }
 
     /// The promising moves, then the quiet ones, then the bad noisy ones.

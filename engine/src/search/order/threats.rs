@@ -1,6 +1,6 @@
 //! What the side that has just moved attacks, and where a move would give check.
 
-use tabiya_rules::{Bitboard, Move, Position, Role, attacks};
+use tabiya_rules::{Bitboard, Move, Position, Role, Square, attacks};
 
 use super::exchange::sliders_to;
 
@@ -43,7 +43,7 @@ impl Threats {
         [none, self.by_pawns, self.by_pawns, self.by_minors_or_less, self.by_rooks_or_less, none]
     }
 
-    /// For pawns and knights, the squares that no pawn guards and from which they would attack a dearer piece.
+    /// For each role, the safe squares from which it would attack a dearer or an unguarded piece.
     #[inline(always)]
     pub(crate) fn counter_threats(&self, position: &Position) -> [Bitboard; 6] {
         let them = !position.side_to_move();
@@ -53,8 +53,36 @@ impl Threats {
         for square in theirs & position.straight_sliders() {
             squares[Role::Knight] |= attacks::knight(square) & !self.by_pawns;
         }
+        self.add_slider_threats(position, &mut squares);
         squares
     }
+
+    /// A slider must attack along a line on which its target cannot strike first.
+    #[inline(always)]
+    fn add_slider_threats(&self, position: &Position, squares: &mut [Bitboard; 6]) {
+        let them = !position.side_to_move();
+        let occupied = position.occupied();
+        let safe = !self.all;
+        let unguarded = position.by_color(them) & safe;
+        for square in position.pieces(them, Role::Rook) {
+            let diagonals = attacks::bishop(square, occupied) & safe;
+            squares[Role::Bishop] |= diagonals;
+            if unguarded.contains(square) {
+                squares[Role::Queen] |= diagonals;
+            }
+        }
+        for square in unguarded & (position.by_role(Role::Knight) | position.by_role(Role::Bishop)) {
+            let straights = attacks::rook(square, occupied) & safe;
+            squares[Role::Rook] |= straights;
+            squares[Role::Queen] |= straights;
+        }
+    }
+}
+
+/// Whether the side that has just moved attacks a square.
+#[inline(always)]
+pub(crate) fn is_guarded(position: &Position, square: Square) -> bool {
+    (position.attackers_to(square, position.occupied()) & position.by_color(!position.side_to_move())).any()
 }
 
 /// For each role, the squares from which it would attack the enemy king.

@@ -14,10 +14,12 @@ pub(super) struct Window {
 }
 
 impl Window {
-    pub(super) fn new(expected: Option<Score>, depth: i32) -> Self {
+    /// `calm` is the number of iterations in a row whose score has stayed inside the first window.
+    pub(super) fn new(expected: Option<Score>, depth: i32, calm: i32) -> Self {
         let expected = expected.filter(|_| depth >= params::aspiration_depth());
         let size = expected.filter(|score| !score.is_decisive()).map_or(0, Score::units);
-        let width = params::aspiration_width() + size * size / params::aspiration_score_divisor();
+        let width = params::aspiration_width() + size * size / params::aspiration_score_divisor()
+            - calm.min(params::aspiration_calm());
         let alpha = expected.map_or(-Score::INFINITE, |score| below(score, width));
         Self {
             alpha,
@@ -39,6 +41,9 @@ impl Window {
             self.alpha = below(score, self.width);
             self.depth_cut = 0;
         } else if score >= self.beta {
+            if !score.is_decisive() {
+                self.alpha = self.alpha.max(below(self.beta, self.width));
+            }
             self.beta = above(score, self.width);
             self.depth_cut = if score.is_decisive() {
                 0

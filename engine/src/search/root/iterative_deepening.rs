@@ -26,7 +26,9 @@ pub(crate) fn search_root<'a>(
     let mut searcher = Searcher::new(worker, &plan.game, &plan.table, Watch::new(&plan.meter, is_main));
     searcher.tablebases = plan.tablebases_in_tree.as_ref();
     searcher.handicap = plan.options.strength.map(Strength::handicap);
-    RootSearch { plan, searcher, root_moves: plan.root_moves.clone(), listener }.iterative_deepening()
+    let root_moves = plan.root_moves.clone();
+    RootSearch { plan, searcher, root_moves, calm_windows: 0, changes_of_mind: 0, listener }
+        .iterative_deepening()
 }
 
 impl RootSearch<'_> {
@@ -92,7 +94,10 @@ impl RootSearch<'_> {
 
     fn find_line(&mut self) -> Searched<()> {
         let depth = self.searcher.root_depth;
-        let mut window = Window::new(self.root_moves.moves[self.root_moves.line].average, depth);
+        let leader = &self.root_moves.moves[self.root_moves.line];
+        let mut window = Window::new(leader.average, depth, self.calm_windows);
+        self.searcher.last_pv = leader.latest.as_ref().map(|line| line.moves.clone()).unwrap_or_default();
+        self.calm_windows += i32::from(depth >= params::aspiration_depth());
         loop {
             let query = window.query(depth);
             self.searcher.root_window = query.beta - query.alpha;
@@ -102,6 +107,7 @@ impl RootSearch<'_> {
             if !window.widen_for(result?) {
                 return Ok(());
             }
+            self.calm_windows = 0;
         }
     }
 
@@ -131,8 +137,8 @@ impl RootSearch<'_> {
         {
             return true;
         }
-        let patience =
-            trend.patience_after(report, self.root_moves.moves[0].nodes as f64 / watch.nodes.max(1) as f64);
+        let effort = self.root_moves.moves[0].nodes as f64 / watch.nodes.max(1) as f64;
+        let patience = trend.patience_after(report, effort, std::mem::take(&mut self.changes_of_mind));
         let depth = report.depth as i32;
         let is_obvious = (self.root_moves.moves.len() == 1 && depth >= params::forced_move_depth())
             || report

@@ -20,6 +20,10 @@ pub(super) struct RootSearch<'a> {
     pub plan: &'a Plan,
     pub searcher: Searcher<'a>,
     pub root_moves: RootMoves,
+    /// How many of the last aspiration windows in a row have held their score at the first try.
+    pub calm_windows: i32,
+    /// How often, in this iteration, a later move has overtaken the best one.
+    pub changes_of_mind: u32,
     /// Only the main thread has one, and only if the caller listens.
     pub listener: Option<&'a mut dyn FnMut(Progress)>,
 }
@@ -57,17 +61,19 @@ impl RootSearch<'_> {
         self.searcher.stack[0].around = around;
         let mut picker = MovePicker::new(node.stored_move);
         let mut standings = Standings::new(node.query.alpha);
-        while let Some(mv) = picker.next(position, &self.searcher.heuristics.histories, &around, &threats) {
+        while let Some(mv) = picker.next(position, self.searcher.heuristics.histories, &around, &threats) {
             if !self.root_moves.is_open(mv) {
                 continue;
             }
             standings.moves_seen += 1;
-            let histories = &self.searcher.heuristics.histories;
+            let histories = &*self.searcher.heuristics.histories;
             let number = standings.moves_seen;
             let candidate =
                 Candidate::new(position, histories, &around, mv, number, picker.is_at_bad_noisy());
             self.announce(&candidate);
             let score = self.search_move(node, &candidate, &standings)?;
+            self.changes_of_mind +=
+                u32::from(number > 1 && score > standings.alpha && self.root_moves.is_on_first_line());
             self.searcher.record::<Root>(0, candidate.played, score, &mut standings);
             if score >= node.query.beta {
                 break;

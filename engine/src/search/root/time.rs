@@ -70,6 +70,8 @@ fn horizon(usable_seconds: f64, increment: Duration) -> f64 {
 pub(super) struct Trend {
     best_move: Option<Move>,
     stable_iterations: i32,
+    /// The changes of the best move inside the iterations, of which each counts half as much as the next.
+    unrest: f64,
     average_score: Option<Score>,
     last_moves_score: Option<Score>,
 }
@@ -81,7 +83,7 @@ impl Trend {
 
     /// Takes in an iteration, and gives the factor on the soft limit: less time for a best move that takes most of
     /// the `effort`, stays, and keeps its score.
-    pub(super) fn patience_after(&mut self, report: &Report, effort: f64) -> f64 {
+    pub(super) fn patience_after(&mut self, report: &Report, effort: f64, changes_of_mind: u32) -> f64 {
         let Some(score) = report.score() else { return 1.0 };
         let is_stable = std::mem::replace(&mut self.best_move, report.best_move()) == report.best_move();
         self.stable_iterations = if is_stable { self.stable_iterations + 1 } else { 0 };
@@ -95,7 +97,9 @@ impl Trend {
             self.last_moves_score.map_or(0, |last| last - score) * params::time_drop_since_last_move();
         let trend = (100 + params::time_drop_step() * (average - score) / 10 + setback / 100)
             .clamp(params::time_least_trend(), params::time_greatest_trend());
-        clarity * f64::from(stability * trend) / 1e6
+        self.unrest = self.unrest / 2.0 + f64::from(changes_of_mind);
+        let doubt = 1.0 + percent(params::time_unrest_percent()) * self.unrest;
+        clarity * doubt * f64::from(stability * trend) / 1e6
     }
 }
 
@@ -117,6 +121,13 @@ mod tests {
                 remaining += if moves_to_go == Some(1) { base } else { increment };
             }
         }
+    }
+
+    #[test]
+    fn a_critical_move_may_take_a_third_of_the_clock() {
+        let clock = Clock::new(Duration::from_secs(60), Duration::from_millis(600));
+        let (usual, most) = share_out(clock, Duration::from_millis(10), 30);
+        assert!(usual < clock.remaining / 15 && most > clock.remaining / 3, "{usual:?} and {most:?}");
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! Lazy SMP: every thread searches the same root, and they help each other only through the table.
+//! Lazy SMP: every thread searches the same root, and they help each other only through the table
+//! and the corrections.
 //! The threads live as long as the pool, and sleep between searches. It imports `root`, and nothing imports it.
 
 mod voting;
@@ -11,15 +12,18 @@ use tabiya_rules::Game;
 use super::options::SearchOptions;
 use super::report::{Progress, Report};
 use super::root::{Plan, search_root};
-use super::tree::Worker;
+use super::tree::{Team, Worker};
 use crate::eval::network::Network;
-use crate::platform::{Actor, cpu::Cpu};
+use crate::platform::Actor;
 use crate::table::TranspositionTable;
 use crate::tablebase::Tablebases;
 
-/// The first thread is the main one.
 #[derive(Default)]
-pub(crate) struct Pool(Vec<Actor<Worker>>);
+pub(crate) struct Pool {
+    /// The first is the main one.
+    threads: Vec<Actor<Worker>>,
+    teams: Vec<Team>,
+}
 
 /// Ends a search when dropped, also if the caller's listener panics.
 struct Finisher(Arc<Plan>);
@@ -34,21 +38,25 @@ impl Pool {
     /// One worker on the caller's own thread and stack, for searches too short to be worth waking another.
     #[cfg(feature = "training")]
     pub(crate) fn on_this_thread(network: &Network) -> Option<Self> {
-        Some(Self(vec![Actor::Here(Worker::new(network, Cpu::best())?)]))
+        let team = Team::new()?;
+        Some(Self { threads: vec![Actor::Here(Worker::new(0, &team, network)?)], teams: vec![team] })
     }
 
     pub(crate) fn len(&self) -> usize {
-        self.0.len()
+        self.threads.len()
     }
 
     /// `None`, and no change, if the machine cannot give so many threads.
     pub(crate) fn resize(&mut self, threads: usize, network: &Network) -> Option<()> {
-        let spawn = |_| Actor::spawn(Worker::new(network, Cpu::best())?).ok();
-        let new: Vec<_> = (self.0.len()..threads).map(spawn).collect::<Option<_>>()?;
-        self.0.extend(new);
-        self.0.truncate(threads);
+        let team_at = |index: usize| self.teams.get(index).cloned().or_else(Team::new);
+        let teams: Vec<_> = (0..threads.div_ceil(Team::THREADS)).map(team_at).collect::<Option<_>>()?;
+        let spawn = |number| Actor::spawn(Worker::new(number, &teams[number / Team::THREADS], network)?).ok();
+        let new: Vec<_> = (self.threads.len()..threads).map(spawn).collect::<Option<_>>()?;
+        self.threads.extend(new);
+        self.threads.truncate(threads);
+        self.teams = teams;
         #[cfg(windows)]
-        for (number, thread) in self.0.iter_mut().enumerate() {
+        for (number, thread) in self.threads.iter_mut().enumerate() {
             thread.start(move |_| crate::platform::windows::take_place(number, threads));
         }
         Some(())
@@ -59,7 +67,7 @@ impl Pool {
         &mut self,
         job: impl FnOnce(&mut Worker) -> R + Clone + Send + 'static,
     ) -> Vec<R> {
-        let results: Vec<_> = self.0.iter_mut().map(|thread| thread.start(job.clone())).collect();
+        let results: Vec<_> = self.threads.iter_mut().map(|thread| thread.start(job.clone())).collect();
         results.into_iter().flatten().collect()
     }
 
@@ -84,7 +92,7 @@ impl Pool {
 
     /// The report of each thread.
     fn run(&mut self, plan: &Arc<Plan>, mut listener: Option<&mut dyn FnMut(Progress)>) -> Vec<Report> {
-        let Some((main, helpers)) = self.0.split_first_mut() else { return Vec::new() };
+        let Some((main, helpers)) = self.threads.split_first_mut() else { return Vec::new() };
         let finisher = Finisher(plan.clone());
         // Waking very many threads takes time that a short clock may not have.
         let is_wanted = || {

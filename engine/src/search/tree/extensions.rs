@@ -8,10 +8,18 @@ use crate::params;
 use crate::score::{Bound, Score};
 
 pub(super) enum Singularity {
-    /// Plies to add to the stored move's search, or to take off.
-    Extension(i32),
+    Graded(Grade),
     /// Another move beats beta as well, so the node will fail high.
     MultiCut(Score),
+}
+
+/// How far the stored move stands out.
+#[derive(Default)]
+pub(super) struct Grade {
+    /// Plies to add to its search, or to take off.
+    pub extension: i32,
+    /// By how much the best other move fell short of the test's target.
+    pub lead: i32,
 }
 
 /// The stored move is singular if no other reaches `target`. The test and its graded extensions follow Stockfish's.
@@ -27,17 +35,21 @@ pub(super) fn is_in_reach(ply: usize, root_depth: i32) -> bool {
     (ply as i32) < params::extension_reach() * root_depth
 }
 
+/// The stored score, if it is deep and good enough for its move to be tested for singularity.
+#[inline(always)]
+fn vouched_score(node: &Node) -> Option<Score> {
+    let depth = node.query.depth;
+    let is_deep =
+        depth >= params::singular_depth() && node.stored_depth() >= depth - params::singular_depth_slack();
+    let (score, bound) = node.stored_result()?;
+    (is_deep && bound != Bound::Upper && !score.is_decisive()).then_some(score)
+}
+
 /// The test to make, if the table vouches for its move.
 #[inline(always)]
 pub(super) fn singular_test<K: Kind>(node: &Node, root_depth: i32) -> Option<SingularTest> {
     let Query { ply, depth, excluded, .. } = node.query;
-    let is_eligible = excluded.is_none()
-        && depth >= params::singular_depth()
-        && node.stored_depth() >= depth - params::singular_depth_slack()
-        && is_in_reach(ply, root_depth);
-    let (stored_score, _) = node
-        .stored_result()
-        .filter(|&(score, bound)| is_eligible && bound != Bound::Upper && !score.is_decisive())?;
+    let stored_score = vouched_score(node).filter(|_| excluded.is_none() && is_in_reach(ply, root_depth))?;
     let margin =
         params::singular_margin() + params::singular_margin_was_pv() * i32::from(node.was_pv && !K::IS_PV);
     Some(SingularTest { mv: node.stored_move?, target: stored_score - margin * depth / 16, stored_score })
@@ -61,17 +73,16 @@ impl SingularTest {
     pub(super) fn verdict<K: Kind>(&self, node: &Node, best_other: Score) -> Singularity {
         let Query { beta, is_cut, .. } = node.query;
         if best_other < self.target {
-            let gap = self.target - best_other - params::extension_margin_pv() * i32::from(K::IS_PV);
+            let lead = self.target - best_other;
+            let gap = lead - params::extension_margin_pv() * i32::from(K::IS_PV);
             let is_triple = gap > params::triple_extension_margin() && !node.position.is_noisy(self.mv);
-            Singularity::Extension(
-                1 + i32::from(gap > params::double_extension_margin()) + i32::from(is_triple),
-            )
+            let extension = 1 + i32::from(gap > params::double_extension_margin()) + i32::from(is_triple);
+            Singularity::Graded(Grade { extension, lead })
         } else if !K::IS_PV && best_other >= beta && !best_other.is_decisive() {
             Singularity::MultiCut(best_other)
         } else {
-            Singularity::Extension(
-                -params::singular_reduction() * i32::from(self.stored_score >= beta || is_cut),
-            )
+            let extension = -params::singular_reduction() * i32::from(self.stored_score >= beta || is_cut);
+            Singularity::Graded(Grade { extension, lead: 0 })
         }
     }
 }

@@ -1,6 +1,5 @@
 //! What the histories learn from the results of a node.
 
-use bytemuck::Zeroable;
 use tabiya_rules::Move;
 
 use super::correction::{Corrections, LastMoves};
@@ -11,11 +10,10 @@ use crate::params;
 use crate::score::{Bound, Score};
 use crate::search::order::histories::{Histories, Played, Surroundings};
 
-/// The history heuristics: what one thread has learnt about moves, and about its evaluation.
-#[derive(Zeroable)]
-pub(crate) struct Heuristics {
-    pub histories: Histories,
-    pub corrections: Corrections,
+/// The history heuristics: what has been learnt about moves, and about the evaluation.
+pub(crate) struct Heuristics<'a> {
+    pub histories: &'a mut Histories,
+    pub corrections: Corrections<'a>,
 }
 
 #[inline(always)]
@@ -28,7 +26,7 @@ fn penalty(depth: i32) -> i32 {
     -(params::penalty_per_depth() * depth - params::penalty_offset()).min(params::penalty_cap())
 }
 
-impl Heuristics {
+impl Heuristics<'_> {
     /// Rewards the best move and penalises those that failed before it.
     #[inline(always)]
     pub(crate) fn after_best_move(
@@ -72,6 +70,13 @@ impl Heuristics {
     #[inline(always)]
     pub(crate) fn after_stored_cutoff(&mut self, node: &Node, around: &Surroundings, quiet_move: Move) {
         self.histories.add(around, Played::new(node.position, quiet_move), reward(node.query.depth));
+    }
+
+    #[inline(always)]
+    pub(crate) fn after_leaf_cutoff(&mut self, played: Played) {
+        if played.is_noisy {
+            self.histories.add_to_noisy(played, params::quiescence_reward());
+        }
     }
 
     /// No reply refuted the parent's move, so it is rewarded, and more so if that comes as a surprise.

@@ -17,9 +17,11 @@ mod searcher;
 mod selectivity;
 mod stack;
 mod steps;
+mod worker;
 
 pub(super) use adjustment::Optimism;
 pub(super) use move_loop::{Outcome, Standings};
 pub(super) use node::{Candidate, Node, Query, Root};
 pub(super) use searcher::Searcher;
-pub(crate) use searcher::Worker;
+pub(super) use worker::Team;
+pub(crate) use worker::Worker;

@@ -6,7 +6,7 @@ use tabiya_rules::{Move, Position};
 use super::extensions::{self, Singularity};
 use super::node::{Candidate, Kind, Node, NonPv, Pv, Query};
 use super::pruning::{self, Verdict};
-use super::reductions::{self, AfterMove, PLY};
+use super::reductions::{self, AfterMove};
 use super::searcher::Searcher;
 use crate::params;
 use crate::score::{Bound, Score};
@@ -23,6 +23,8 @@ pub(crate) struct Standings {
     /// The first moves that failed to.
     pub failures: ArrayVec<Played, 32>,
     pub moves_seen: i32,
+    /// How far the singular test has put the stored move ahead of the others.
+    pub stored_move_lead: i32,
 }
 
 impl Standings {
@@ -34,6 +36,7 @@ impl Standings {
             best_move: None,
             failures: ArrayVec::new(),
             moves_seen: 0,
+            stored_move_lead: 0,
         }
     }
 }
@@ -53,20 +56,19 @@ impl Searcher<'_> {
     pub(crate) fn search_moves<K: Kind>(&mut self, node: &Node) -> Searched<Outcome> {
         let position = node.position;
         let Query { ply, alpha, beta, .. } = node.query;
-        let stored_move_extension = match self.test_singularity::<K>(node)? {
-            Singularity::Extension(plies) => plies,
+        let grade = match self.test_singularity::<K>(node)? {
+            Singularity::Graded(grade) => grade,
             Singularity::MultiCut(score) => return Ok(Outcome::Settled(score)),
         };
         let threats = Threats::new(position);
         let around = self.stack.surroundings(position, ply, &threats);
         self.stack[ply].around = around;
         let mut picker = MovePicker::new(node.stored_move);
-        let mut standings = Standings::new(alpha);
+        let mut standings = Standings { stored_move_lead: grade.lead, ..Standings::new(alpha) };
 
         while let Some(candidate) = self.next_candidate(node, &around, &threats, &mut picker, &mut standings)
         {
-            let extension =
-                if Some(candidate.played.mv) == node.stored_move { stored_move_extension } else { 0 };
+            let extension = if Some(candidate.played.mv) == node.stored_move { grade.extension } else { 0 };
             let score = self.search_move::<K>(node, &candidate, &standings, extension)?;
             self.record::<K>(ply, candidate.played, score, &mut standings);
             if score >= beta {
@@ -88,7 +90,7 @@ impl Searcher<'_> {
         standings: &mut Standings,
     ) -> Option<Candidate> {
         let position = node.position;
-        let histories = &self.heuristics.histories;
+        let histories = &*self.heuristics.histories;
         loop {
             let mv = picker.next(position, histories, around, threats)?;
             if Some(mv) == node.query.excluded {
@@ -165,19 +167,14 @@ impl Searcher<'_> {
         if node.query.depth < params::reduction_depth()
             || candidate.number <= if K::IS_ROOT { params::unreduced_root_moves() } else { 1 }
         {
-            return Ok(-self.search::<NonPv>(child, query(*depth, !is_cut))?);
+            let is_guess = !K::IS_PV && *depth > 1 && node.stored_move.is_none();
+            let loses_ply = is_guess
+                && self.reduction::<K>(node, candidate, standings, child) >= params::first_move_reduction();
+            return Ok(-self.search::<NonPv>(child, query(*depth - i32::from(loses_ply), !is_cut))?);
         }
 
-        let refuted_siblings = self.stack[ply + 1].cutoffs;
-        let after = AfterMove {
-            gives_check: child.in_check(),
-            refuted_siblings,
-            has_raised_alpha: K::IS_PV && standings.best_move.is_some() && !alpha.is_decisive(),
-            alpha,
-            root_window: self.root_window,
-        };
-        let reduction = reductions::late_move_reduction::<K>(node, candidate, &after);
-        let reduced = (*depth - reduction / PLY).min(*depth + i32::from(K::IS_PV || is_cut)).max(1);
+        let reduction = self.reduction::<K>(node, candidate, standings, child);
+        let reduced = reductions::reduced_depth::<K>(*depth, reduction, is_cut);
         self.stack[ply].reduction = reduction;
         let mut score = -self.search::<NonPv>(child, query(reduced, true))?;
         self.stack[ply].reduction = 0;
@@ -195,6 +192,26 @@ impl Searcher<'_> {
             }
         }
         Ok(score)
+    }
+
+    #[inline(always)]
+    fn reduction<K: Kind>(
+        &self,
+        node: &Node,
+        candidate: &Candidate,
+        standings: &Standings,
+        child: &Position,
+    ) -> i32 {
+        let after = AfterMove {
+            gives_check: child.in_check(),
+            refuted_siblings: self.stack[node.query.ply + 1].cutoffs,
+            has_raised_alpha: K::IS_PV && standings.best_move.is_some() && !standings.alpha.is_decisive(),
+            stored_move_lead: standings.stored_move_lead,
+            alpha: standings.alpha,
+            root_window: self.root_window,
+        };
+        reductions::late_move_reduction::<K>(node, candidate, &after)
+            + reductions::waver(self.thread, self.watch.nodes)
     }
 
     #[inline(always)]
@@ -251,6 +268,7 @@ fn is_pruned(node: &Node, candidate: &Candidate, standings: &mut Standings, pick
     }
     if pruning::late_move_pruning(node, candidate) {
         picker.skip_quiets();
+        return true;
     }
     match pruning::judge_move(node, candidate, standings.alpha) {
         Verdict::Search => false,

@@ -66,6 +66,8 @@ pub(crate) struct Node<'a> {
     pub stored_move: Option<Move>,
     /// Whether this is a PV node, or once was.
     pub was_pv: bool,
+    /// Whether the moves from the root are the first of the last iteration's best line.
+    pub is_on_last_pv: bool,
     pub eval: Option<Evaluation>,
     /// Whether the evaluation is above that of the mover's last turn.
     pub is_improving: bool,

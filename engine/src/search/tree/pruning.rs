@@ -70,7 +70,8 @@ pub(super) fn null_move_reduction(node: &Node, eval: Evaluation) -> i32 {
 pub(crate) fn internal_iterative_reduction<K: Kind>(node: &Node) -> i32 {
     let Query { depth, is_cut, .. } = node.query;
     let least_depth = if K::IS_PV { params::unexplored_pv_depth() } else { params::unexplored_cut_depth() };
-    i32::from((K::IS_PV || is_cut) && node.stored_move.is_none() && depth >= least_depth)
+    let is_unexplored = node.stored_move.is_none() && !node.is_on_last_pv;
+    i32::from((K::IS_PV || is_cut) && is_unexplored && depth >= least_depth)
 }
 
 /// What to do about a move.
@@ -81,14 +82,14 @@ pub(crate) enum Verdict {
     SkipQuiets(Score),
 }
 
-/// Whether so many moves have failed that the later quiet ones are not worth a try.
+/// Whether so many moves have failed that this quiet one, and those after it, are not worth a try.
 #[inline(always)]
-pub(crate) fn late_move_pruning(node: &Node, last: &Candidate) -> bool {
+pub(crate) fn late_move_pruning(node: &Node, candidate: &Candidate) -> bool {
     let Query { depth, beta, .. } = node.query;
     let is_hopeful = node.is_improving || node.eval.is_some_and(|eval| eval.corrected >= beta);
-    let for_history =
-        if last.played.is_noisy { 0 } else { last.history * params::late_move_history() / 16_384 };
-    last.number >= ((params::late_move_base() + depth * depth) >> u32::from(!is_hopeful)) + for_history
+    let allowed = ((params::late_move_base() + depth * depth) >> u32::from(!is_hopeful))
+        + candidate.history * params::late_move_history() / 16_384;
+    !candidate.played.is_noisy && candidate.number > allowed && !checks(node, candidate)
 }
 
 /// The most that a noisy move is expected to gain.
@@ -115,6 +116,9 @@ pub(crate) fn judge_move(node: &Node, candidate: &Candidate, alpha: Score) -> Ve
             return Verdict::Skip;
         }
         return see_pruning(node, candidate, params::noisy_loss_per_depth() * depth);
+    }
+    if node.is_on_last_pv {
+        return Verdict::Search;
     }
     if history_pruning(node, candidate) {
         return Verdict::Skip;
@@ -151,10 +155,12 @@ fn history_pruning(node: &Node, candidate: &Candidate) -> bool {
 /// The most that a quiet move might score at its `reduced` depth, if that is too little to reach alpha.
 #[inline(always)]
 fn futility_pruning(node: &Node, candidate: &Candidate, alpha: Score, reduced: i32) -> Option<Score> {
+    let eval = node.eval?;
     let hope = params::futility_base()
         + params::futility_per_depth() * reduced
-        + candidate.history / params::futility_history_divisor();
-    let ceiling = node.eval?.corrected + hope;
+        + candidate.history / params::futility_history_divisor()
+        + params::futility_correction() * eval.correction.abs() / 100;
+    let ceiling = eval.corrected + hope;
     if ceiling <= alpha && reduced < params::futility_depth() && !checks(node, candidate) {
         Some(ceiling)
     } else {

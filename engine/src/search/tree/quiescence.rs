@@ -101,7 +101,7 @@ impl Searcher<'_> {
         }
 
         let mut moves_seen = 0;
-        while let Some(mv) = picker.next(position, &self.heuristics.histories, &around, &threats) {
+        while let Some(mv) = picker.next(position, self.heuristics.histories, &around, &threats) {
             let played = Played::new(position, mv);
             self.prefetch(position, played);
             moves_seen += 1;
@@ -126,6 +126,7 @@ impl Searcher<'_> {
                     self.variations.extend(ply, mv);
                 }
                 if score >= leaf.beta {
+                    self.heuristics.after_leaf_cutoff(played);
                     break;
                 }
             }

@@ -34,6 +34,7 @@ pub(crate) struct AfterMove {
     pub gives_check: bool,
     pub refuted_siblings: i32,
     pub has_raised_alpha: bool,
+    pub stored_move_lead: i32,
     pub alpha: Score,
     pub root_window: i32,
 }
@@ -74,6 +75,7 @@ fn for_node(node: &Node, after: &AfterMove) -> i32 {
         + when(!node.is_improving, params::reduction_not_improving())
         + when(after.refuted_siblings > params::few_refuted_siblings(), params::reduction_refuted_siblings())
         + when(after.has_raised_alpha, params::reduction_alpha_raised())
+        + after.stored_move_lead.min(params::reduction_lead_cap()) * params::reduction_lead()
         - node.eval.map_or(0, |eval| eval.correction.abs()) * params::reduction_correction()
 }
 
@@ -92,6 +94,24 @@ fn for_pv<K: Kind>(node: &Node, after: &AfterMove) -> i32 {
             K::IS_PV,
             params::reduction_pv() + params::reduction_wide_window() * window / after.root_window,
         )
+}
+
+/// The depth of a move's first search. Only where a good move is expected may a negative reduction add a ply.
+#[inline(always)]
+pub(crate) fn reduced_depth<K: Kind>(depth: i32, reduction: i32, is_cut: bool) -> i32 {
+    let greatest = depth + i32::from(K::IS_PV || is_cut);
+    (depth - reduction / PLY).min(greatest).max(1) + when(K::IS_PV, params::pv_plies_back())
+}
+
+/// Helpers reduce a little more or less from one node to the next, so that each searches a tree of its own.
+#[inline(always)]
+pub(crate) fn waver(thread: u32, nodes: u64) -> i32 {
+    if thread == 0 {
+        return 0;
+    }
+    // The top byte of a Fibonacci hash.
+    let noise = (nodes as u32).wrapping_add(thread << 16).wrapping_mul(0x9e37_79b9) as i32 >> 24;
+    noise * params::helper_waver() / 128
 }
 
 /// After a reduced move has beaten alpha: a ply more if it stands out, a ply less if it barely got there.

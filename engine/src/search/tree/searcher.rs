@@ -3,14 +3,13 @@
 use tabiya_rules::{Game, Move, Position, Role};
 
 use super::adjustment::Optimism;
+use super::correction::Corrections;
 use super::learning::Heuristics;
 use super::stack::{Stack, Variations};
+use super::worker::Worker;
 use crate::draws::{self, RepetitionStack};
-use crate::eval::{Evaluator, endings, network::Network};
-use crate::platform::{
-    cpu::Cpu,
-    memory::{LargeBox, PREFETCH_WAITS},
-};
+use crate::eval::{Evaluator, endings};
+use crate::platform::{cpu::Cpu, memory::PREFETCH_WAITS};
 use crate::score::Score;
 use crate::search::order::histories::{Continuation, Played};
 use crate::search::order::move_picker::{MovePicker, PEEKED_MOVES};
@@ -22,48 +21,17 @@ use crate::tablebase::Tablebases;
 /// Rebuilding every position would make a debug build too slow to test with.
 const NODES_BETWEEN_AUDITS: u64 = 64;
 
-/// What a thread keeps from one search to the next.
-pub(crate) struct Worker {
-    heuristics: LargeBox<Heuristics>,
-    pub evaluator: Evaluator,
-    variations: Variations,
-    /// Of each side's last search.
-    last_scores: [Option<Score>; 2],
-    cpu: Cpu,
-}
-
-impl Worker {
-    /// `None` if there is no memory for it.
-    pub(crate) fn new(network: &Network, cpu: Cpu) -> Option<Self> {
-        let heuristics = LargeBox::zeroed()?;
-        Some(Self {
-            heuristics,
-            evaluator: Evaluator::new(network, cpu),
-            variations: Variations::new(),
-            last_scores: [None; 2],
-            cpu,
-        })
-    }
-
-    pub(crate) fn forget(&mut self) {
-        bytemuck::write_zeroes(&mut *self.heuristics);
-        self.last_scores = [None; 2];
-    }
-
-    pub(crate) fn set_network(&mut self, network: &Network) {
-        self.evaluator = Evaluator::new(network, self.cpu);
-    }
-}
-
 /// One thread's part in one search.
 pub(crate) struct Searcher<'a> {
     // What it reads and writes.
     pub table: &'a TranspositionTable,
     pub tablebases: Option<&'a Tablebases>,
-    pub heuristics: &'a mut Heuristics,
+    pub heuristics: Heuristics<'a>,
     pub evaluator: &'a mut Evaluator,
     pub last_scores: &'a mut [Option<Score>; 2],
     pub cpu: Cpu,
+    /// The thread's number. The main one has 0.
+    pub thread: u32,
     pub handicap: Option<Handicap>,
     pub watch: Watch<'a>,
     // Where it stands in the tree.
@@ -77,6 +45,7 @@ pub(crate) struct Searcher<'a> {
     pub root_depth: i32,
     pub root_window: i32,
     pub optimism: Optimism,
+    pub last_pv: Vec<Move>,
 }
 
 impl<'a> Searcher<'a> {
@@ -87,13 +56,16 @@ impl<'a> Searcher<'a> {
         watch: Watch<'a>,
     ) -> Self {
         worker.evaluator.reset(game.position());
+        let own = &mut *worker.own;
+        let corrections = Corrections { structures: &worker.structure_errors, moves: &mut own.move_errors };
         Self {
             table,
             tablebases: None,
-            heuristics: &mut worker.heuristics,
+            heuristics: Heuristics { histories: &mut own.histories, corrections },
             evaluator: &mut worker.evaluator,
             last_scores: &mut worker.last_scores,
             cpu: worker.cpu,
+            thread: worker.thread,
             handicap: None,
             watch,
             stack: Stack::new(),
@@ -104,6 +76,7 @@ impl<'a> Searcher<'a> {
             root_depth: 0,
             root_window: 1,
             optimism: Optimism::default(),
+            last_pv: Vec::new(),
         }
     }
 

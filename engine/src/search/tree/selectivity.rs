@@ -1,6 +1,6 @@
 //! Shallow searches that may spare a node its deep one: razoring, the null move, ProbCut and the singular test.
 
-use super::extensions::{self, Singularity};
+use super::extensions::{self, Grade, Singularity};
 use super::node::{Evaluation, Kind, Node, NonPv, Query};
 use super::searcher::Searcher;
 use super::{pruning, reductions::PLY};
@@ -88,14 +88,18 @@ impl Searcher<'_> {
         let Query { ply, depth, beta, is_cut, .. } = node.query;
         let margin = params::probcut_margin() - params::probcut_improving() * i32::from(node.is_improving);
         let target = beta + margin;
-        if depth < params::probcut_depth() || node.stored_result().is_some_and(|(score, _)| score < target) {
+        let expects_noisy_cutoff = is_cut && !node.has_quiet_stored_move();
+        if !expects_noisy_cutoff
+            || depth < params::probcut_depth()
+            || node.stored_result().is_some_and(|(score, _)| score < target)
+        {
             return Ok(None);
         }
         let for_eval = (eval.corrected - beta) * params::probcut_reduction_per_unit() / PLY;
         let reduced = (depth - params::probcut_reduction() - for_eval).clamp(0, depth - 1);
         let mut picker = MovePicker::new(node.stored_move.filter(|&mv| position.is_noisy(mv)));
         picker.only_noisy(target - eval.corrected);
-        while let Some(mv) = picker.next_promising(position, &self.heuristics.histories) {
+        while let Some(mv) = picker.next_promising(position, self.heuristics.histories) {
             let played = Played::new(position, mv);
             self.prefetch(position, played);
             let mut child = position.clone();
@@ -123,7 +127,8 @@ impl Searcher<'_> {
     pub(super) fn test_singularity<K: Kind>(&mut self, node: &Node) -> Searched<Singularity> {
         let Query { ply, depth, is_cut, .. } = node.query;
         let Some(test) = extensions::singular_test::<K>(node, self.root_depth) else {
-            return Ok(Singularity::Extension(extensions::untested(node, self.root_depth)));
+            let extension = extensions::untested(node, self.root_depth);
+            return Ok(Singularity::Graded(Grade { extension, lead: 0 }));
         };
         let query = Query {
             excluded: Some(test.mv),

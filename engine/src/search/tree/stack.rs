@@ -49,6 +49,12 @@ impl Stack {
         Surroundings { threats: threats.all, pawn_key: position.pawn_key(), contexts }
     }
 
+    /// Whether `line` begins with the moves that lead to `ply`.
+    pub(crate) fn follows(&self, line: &[Move], ply: usize) -> bool {
+        let is_played = |(ply, &mv): (usize, &Move)| self[ply].played.is_some_and(|played| played.mv == mv);
+        line.get(..ply).is_some_and(|moves| moves.iter().enumerate().all(is_played))
+    }
+
     #[inline(always)]
     pub(crate) fn last_contexts(&self, ply: usize) -> [Continuation; 2] {
         [self.before(ply, 1).context, self.before(ply, 2).context]

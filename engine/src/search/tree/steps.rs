@@ -57,7 +57,7 @@ impl Searcher<'_> {
         match self.search_moves::<K>(&node)? {
             Outcome::Settled(score) => Ok(score),
             Outcome::Searched { score, bound, best_move } => {
-                self.conclude(&node, score, bound, best_move);
+                self.conclude::<K>(&node, score, bound, best_move);
                 Ok(score)
             }
         }
@@ -106,7 +106,8 @@ impl Searcher<'_> {
         let was_pv = K::IS_PV || entry.is_some_and(|entry| entry.was_pv);
         self.stack[query.ply].was_pv = was_pv;
         self.stack[query.ply + 2].cutoffs = 0;
-        Node { position, query, entry, stored_move, was_pv, eval: None, is_improving: false }
+        let is_on_last_pv = K::IS_PV && self.stack.follows(&self.last_pv, query.ply);
+        Node { position, query, entry, stored_move, was_pv, is_on_last_pv, eval: None, is_improving: false }
     }
 
     /// PV nodes take no cutoff, so that every line, and above all every mate, is whole.
@@ -193,8 +194,8 @@ impl Searcher<'_> {
     }
 
     #[inline(always)]
-    fn conclude(&mut self, node: &Node, score: Score, bound: Bound, best_move: Option<Move>) {
-        let Query { ply, depth, excluded, .. } = node.query;
+    fn conclude<K: Kind>(&mut self, node: &Node, score: Score, bound: Bound, best_move: Option<Move>) {
+        let Query { ply, depth, is_cut, excluded, .. } = node.query;
         // With a move left out, the score is not that of the position.
         if excluded.is_some() {
             return;
@@ -202,7 +203,10 @@ impl Searcher<'_> {
         let mut entry = node.entry_for(depth, Some((score, bound)), best_move);
         let parent = self.stack.before(ply, 1);
         if bound == Bound::Upper {
-            self.heuristics.after_fail_low(node, parent, score);
+            // Where a fail-low was expected, it says nothing new about the parent's move.
+            if K::IS_PV || is_cut {
+                self.heuristics.after_fail_low(node, parent, score);
+            }
             // The move that led here was good, so this position probably joins its parent's PV.
             entry.was_pv |= depth > params::inherited_pv_depth() && parent.was_pv;
         }
