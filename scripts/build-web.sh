@@ -13,24 +13,34 @@ cd "$web"
 (cd wasm && cargo build --release --locked --target-dir "$root/target/web")
 
 bound=$root/target/web/bound
-cargo run --quiet --locked --manifest-path bindgen/Cargo.toml --target-dir "$root/target/web" -- \
-    "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" "$bound"
+cargo build --quiet --locked --manifest-path bindgen/Cargo.toml --target-dir "$root/target/web"
+tools=$root/target/web/debug
+"$tools/tabiya-bindgen" "$root/target/web/wasm32-unknown-unknown/release/tabiya_wasm.wasm" "$bound"
 
 # Asyncify lets a search return to the event loop and resume. No search is reached through a function pointer.
 npx wasm-opt "$bound/tabiya_wasm_bg.wasm" --strip-debug \
     --asyncify --pass-arg='asyncify-imports@*.__wbg_pause_*' --pass-arg=asyncify-ignore-indirect -O2 \
-    --output "$folder/tabiya.wasm"
+    --output "$bound/code.wasm"
 
 # The bindings hold the state of one instance, so they go inside a function that each engine calls.
 worker() {
-    printf '"use strict";\nconst WASM_BYTES = %d;\nfunction loadBindings(host) {\n' "$(wc -c <"$folder/tabiya.wasm")"
+    printf '"use strict";\nconst WASM_BYTES = %d;\nfunction loadBindings(host) {\n' "$(wc -c <"$1")"
     cat "$bound/tabiya_wasm.js"
     printf '\nreturn wasm_bindgen;\n}\n'
     cat worker/engine.js worker/browser.js
 }
-{ echo '#!/usr/bin/env node'; worker; cat worker/tabiya.js; } >"$folder/tabiya.js"
-# A bundler follows this form of URL to the module, and only an ES module may have it.
-{ worker; echo 'serveAsWorker(() => new URL("./tabiya.wasm", import.meta.url).href);'; } >"$folder/worker.mjs"
+
+# Usage: variant SUFFIX NETWORK, where a relative path starts from `engine/`, as in a native build.
+variant() {
+    name=tabiya$1
+    (cd "$root/engine" && gzip -9 <"$2") >"$bound/network.gz"
+    { cat "$bound/code.wasm"; "$tools/attach" network <"$bound/network.gz"; } >"$folder/$name.wasm"
+    { echo '#!/usr/bin/env node'; worker "$folder/$name.wasm"; cat worker/tabiya.js; } >"$folder/$name.js"
+    # A bundler follows this form of URL to the module, and only an ES module may have it.
+    { worker "$folder/$name.wasm"; echo "serveAsWorker(() => new URL(\"./$name.wasm\", import.meta.url).href);"; } >"$folder/worker$1.mjs"
+}
+variant "" "${EVALFILE:-tabiya.nnue}"
+variant -small web/wasm/small.nnue
 
 rm -rf "$folder/page" "$folder/replay" "$folder"/tabiya-*.tgz
 mkdir "$folder/page" "$folder/replay"
@@ -39,15 +49,19 @@ cp page/*.js page/*.css "$folder/page"
 cp replay/*.js replay/*.css "$folder/replay"
 (
     cd "$folder"
-    set -- index.html tabiya.js tabiya.wasm page/* replay/*
-    printf 'const BUILD = "%s";\nconst FILES = ["./"' "$(cat "$@" | cksum)"
+    set -- index.html tabiya.js tabiya-small.js tabiya-small.wasm page/* replay/*
+    printf 'const BUILD = "%s";\nconst FILES = ["./"' "$(cat "$@" tabiya.wasm | cksum)"
     printf ', "%s"' "$@"
-    echo '];'
+    printf '];\nconst FILES_ON_DEMAND = ["tabiya.wasm"];\n'
     cat "$web/worker/offline.js"
 ) >"$folder/offline.js"
 
 package=$(mktemp -d)
 trap 'rm -r "$package"' EXIT
-cp worker/package.json worker/tabiya.d.ts "$folder/tabiya.js" "$folder/worker.mjs" "$folder/tabiya.wasm" "$folder"/LICENSE-* "$package"
+cp worker/package.json worker/tabiya.d.ts "$folder"/LICENSE-* "$package"
+cp worker/tabiya.d.ts "$package/tabiya-small.d.ts"
+for suffix in "" -small; do
+    cp "$folder/tabiya$suffix.js" "$folder/tabiya$suffix.wasm" "$folder/worker$suffix.mjs" "$package"
+done
 cp "$root/docs/browser.md" "$package/README.md"
 (cd "$package" && npm pack --silent --pack-destination "$folder")

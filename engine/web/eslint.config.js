@@ -1,7 +1,7 @@
 import js from "@eslint/js";
 import globals from "globals";
 
-const JOINED = { loadBindings: "readonly", Engine: "readonly", serveAsWorker: "readonly", WASM_BYTES: "readonly", BUILD: "readonly", FILES: "readonly" };
+const JOINED = { loadBindings: "readonly", Engine: "readonly", serveAsWorker: "readonly", WASM_BYTES: "readonly", BUILD: "readonly", FILES: "readonly", FILES_ON_DEMAND: "readonly" };
 
 export default [
   { ignores: ["wasm/target/"] },

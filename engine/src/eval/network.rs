@@ -14,7 +14,7 @@ use super::path::Path;
 use super::shape::{HEADS, OUTPUT_ONE, TILE, head_index};
 use super::wdl;
 use super::weights::Weights;
-use crate::platform::{cpu::Cpu, memory::LargeBox};
+use crate::platform::{cpu::Cpu, memory::LargeBox, network_file};
 
 /// One thread's way through a network.
 pub(crate) trait Forward: Send {
@@ -34,9 +34,9 @@ type NewForward = dyn Fn(Cpu) -> Box<dyn Forward> + Send + Sync;
 impl Network {
     /// The network inside the binary.
     pub(crate) fn embedded() -> Self {
-        static FILE: &[u8] = include_bytes!(env!("TABIYA_NETWORK"));
-        static NETWORK: Lazy<Network> =
-            Lazy::new(|| Network::from_bytes(FILE).expect("the binary was built with a sound network"));
+        static NETWORK: Lazy<Network> = Lazy::new(|| {
+            Network::from_bytes(&network_file()).expect("the binary was built with a sound network")
+        });
         NETWORK.clone()
     }
 

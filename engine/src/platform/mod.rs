@@ -4,6 +4,7 @@
 mod actor;
 mod clock;
 pub(crate) mod cpu;
+mod embedded;
 mod held_file;
 pub(crate) mod memory;
 #[cfg(target_os = "linux")]
@@ -15,6 +16,7 @@ pub(crate) mod windows;
 pub(crate) use actor::{Actor, HAS_THREADS};
 pub use clock::Stopwatch;
 pub(crate) use clock::let_host_run;
+pub(crate) use embedded::network_file;
 pub(crate) use held_file::HeldFile;
 pub(crate) use spread::spread;
 

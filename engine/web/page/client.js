@@ -1,12 +1,15 @@
 // The page's side of a worker. Tasks go through a port of their own, since the worker's own messages are UCI.
 
+import { workerScript } from "./build.js";
+
 /** @import { Tasks } from "./types" */
 
 export class Client {
   /** @type {Map<number, { resolve(result: any): void, reject(error: Error): void, hear?(news: any): void }>} */
   #open = new Map();
   #lastId = 0;
-  #worker = new Worker("tabiya.js");
+  #script = workerScript();
+  #worker = new Worker(this.#script);
   #port;
   /** Why it answers no more. @type {Error | undefined} */
   failure;
@@ -16,7 +19,7 @@ export class Client {
     const [tasks, progress] = [new MessageChannel(), new MessageChannel()];
     this.#port = tasks.port1;
     this.#worker.postMessage({ taskPort: tasks.port2, progressPort: progress.port2 }, [tasks.port2, progress.port2]);
-    this.#worker.onerror = () => this.close(new Error("Tabiya cannot run: tabiya.js did not load"));
+    this.#worker.onerror = () => this.close(new Error(`Tabiya cannot run: ${this.#script} did not load`));
     this.#worker.onmessage = ({ data }) => this.close(new Error(data.replace("info string ERROR ", "")));
     progress.port1.onmessage = ({ data }) => onProgress(data.loaded, data.total);
     this.#port.onmessage = ({ data }) => {

@@ -1,5 +1,6 @@
 // The page: what its buttons, its address, and whatever is pasted or dropped do to the game on the board.
 
+import { offerBuilds } from "./build.js";
 import { Engine } from "./engine.js";
 import { bytesOf, download, report } from "./files.js";
 import { Game, START } from "./game.js";
@@ -143,6 +144,7 @@ document.addEventListener("drop", (event) => {
 });
 window.addEventListener("popstate", () => engine.attempt(followAddress));
 
+offerBuilds(() => engine.restart());
 engine.onLoading = (/** @type {string} */ words) => bench.analysis.clear(words);
 engine.onRestart = () => (isFollowingAddress ? engine.attempt(followAddress) : bench.refresh());
 bench.onVisit = writeAddress;

@@ -12,7 +12,7 @@ import { allPlaces, lineFrom, moverOf, wayTo } from "./tree.js";
 let viewers = [];
 
 document.addEventListener("keydown", (event) => {
-  const isTyping = event.target instanceof Element && event.target.matches("input, textarea, select");
+  const isTyping = event.target instanceof Element && event.target.matches("input:not([type=checkbox]), textarea, select");
   if (!isTyping) viewers.find(({ root }) => root.offsetParent)?.onKey(event);
 });
 

@@ -57,7 +57,7 @@ test("the packed package is built by Vite and by webpack", async (context) => {
   const byUrl = 'import script from "tabiya/tabiya.js?url"; import wasm from "tabiya/tabiya.wasm?url"; const engine = new Worker(`${script}#${wasm}`);';
   const built = `${SITE}${basename(root)}/dist/index.html`;
   writeFileSync(join(root, "index.html"), '<script type="module" src="./main.js"></script>');
-  for (const start of [byUrl, bundled]) {
+  for (const start of [byUrl, bundled.replace("worker.mjs", "worker-small.mjs"), bundled]) {
     writeFileSync(join(root, "main.js"), start + CLIENT);
     await build({ root, base: "./", logLevel: "error", configFile: false });
     await check(context, built);

@@ -194,8 +194,30 @@ test("after one visit it works offline", async (context) => {
   await sees(page, ".remark", "Allows mate in 1");
 });
 
-test("a failed download stays told, and can be tried again", async (context) => {
+test("it starts on the small build, and keeps the full one once that is chosen, also offline", async (context) => {
   const mend = outage(context, /tabiya\.wasm/);
+  const page = await open(context, `${SITE}#moves=e2e4`);
+  await sees(page, "#lines li", "1... ");
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  await page.getByLabel("Full engine").check();
+  await sees(page, "#error", "tabiya.wasm did not load");
+  mend();
+  await press(page, "Load it again");
+  await sees(page, "#lines li", "1... ");
+  while (!(await page.evaluate(() => caches.match("tabiya.wasm").then(Boolean)))) await page.waitForTimeout(100);
+
+  outage(context, /./);
+  await page.reload();
+  await sees(page, "#lines li", "1... ");
+  assert.ok(await page.getByLabel("Full engine").isChecked());
+  await page.getByLabel("Full engine").uncheck();
+  await page.keyboard.press("ArrowLeft");
+  await sees(page, "#lines li", "1. ");
+  assert.equal(await page.locator(".notice").count(), 0);
+});
+
+test("a failed download stays told, and can be tried again", async (context) => {
+  const mend = outage(context, /\.wasm/);
   const page = await open(context, `${SITE}#moves=e2e4`);
   await sees(page, "#error", "did not load (503)");
   await press(page, "Analyse");

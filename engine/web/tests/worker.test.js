@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import { SITE, TABIYA, TABIYA_WEB, open } from "./support.js";
 
@@ -26,6 +27,18 @@ test("the worker searches the very tree of the native build", async (context) =>
   const result = (await talk("bench", "\\d+ nodes")).at(-1);
   context.diagnostic(result);
   assert.equal(result.split(" ")[0], native);
+});
+
+test("the small build is at most 3 MB with gzip, and searches as the native build does with its network", () => {
+  const [script, module] = ["js", "wasm"].map((ending) => join(TABIYA_WEB, `tabiya-small.${ending}`));
+  assert.ok(gzipSync(readFileSync(script)).length + gzipSync(readFileSync(module)).length <= 3_000_000);
+  const search = (command, options, setting) => {
+    const output = execFileSync(command, options, { input: `${setting}go depth 11\n`, encoding: "utf8" });
+    return output.match(/^info depth 11 .*$/gm).at(-1).replace(/ (nps|time|hashfull) \d+/g, "");
+  };
+  const small = search("node", [script], "");
+  assert.equal(small, search(TABIYA, [], "setoption name EvalFile value wasm/small.nnue\n"));
+  assert.notEqual(small, search(TABIYA, [], ""));
 });
 
 test("isready and stop are answered during a search", async (context) => {
@@ -62,7 +75,8 @@ test("the npm package runs under Node, as a module and as a command", (context) 
     const engine = createEngine();
     engine.onmessage = ({ data }) => console.log(data);
     engine.postMessage(${JSON.stringify(input)});`;
-  for (const command of [["--input-type=module", "--eval", program], ["node_modules/.bin/tabiya"]]) {
+  const programs = [program, program.replace('"tabiya"', '"tabiya/tabiya-small.js"')].map((text) => ["--input-type=module", "--eval", text]);
+  for (const command of [...programs, ["node_modules/.bin/tabiya"], ["node_modules/.bin/tabiya-small"]]) {
     assert.match(execFileSync("node", command, { cwd, input, encoding: "utf8" }), /\nbestmove a1a8\n$/);
   }
 });

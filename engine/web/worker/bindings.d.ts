@@ -20,8 +20,15 @@ interface Asyncified {
   asyncify_stop_rewind(): void;
 }
 
-declare function loadBindings(host: { pause(): void; printLine(line: string): void; printJson(json: string): void }): {
-  (source: { module_or_path: BufferSource }): Promise<Asyncified>;
+interface Imports {
+  networkFile(): Uint8Array | undefined;
+  pause(): void;
+  printLine(line: string): void;
+  printJson(json: string): void;
+}
+
+declare function loadBindings(host: Imports): {
+  (source: { module_or_path: WebAssembly.Module }): Promise<Asyncified>;
   Mailbox: new () => Mailbox;
   suspensionArea(): number;
 };
@@ -30,3 +37,4 @@ declare function loadBindings(host: { pause(): void; printLine(line: string): vo
 declare const WASM_BYTES: number;
 declare const BUILD: string;
 declare const FILES: string[];
+declare const FILES_ON_DEMAND: string[];

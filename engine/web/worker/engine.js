@@ -6,6 +6,12 @@ const SLICE_MILLISECONDS = 15;
 const UNWINDING = 1;
 const REWINDING = 2;
 
+/** The build appends the network to the module, compressed, since many hosts compress no module. @param {WebAssembly.Module} module */
+async function unpackNetwork(module) {
+  const packed = new Blob(WebAssembly.Module.customSections(module, "network"));
+  return new Uint8Array(await new Response(packed.stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer());
+}
+
 /** One instance of the module. A search is suspended and resumed through Binaryen's Asyncify, so no thread is needed. */
 class Engine {
   /** @type {{ wasm: Asyncified, mailbox: Mailbox, runner: Runner, suspension: number } | undefined} */
@@ -24,18 +30,22 @@ class Engine {
   /** @param {() => Promise<BufferSource>} load */
   async start(load) {
     try {
+      const compiled = await WebAssembly.compile(await load());
+      // The module asks once, and the file need not outlive that.
+      const networks = [await unpackNetwork(compiled)];
       const bindings = loadBindings({
+        networkFile: () => networks.pop(),
         pause: () => this.#pause(),
         printLine: (line) => this.host.post(line),
         printJson: (json) => this.host.reply?.(JSON.parse(json)),
       });
-      const wasm = await bindings({ module_or_path: await load() });
+      const wasm = await bindings({ module_or_path: compiled });
       const mailbox = new bindings.Mailbox();
       const runner = mailbox.connect(Math.random() * 2 ** 32);
       this.#module = { wasm, mailbox, runner, suspension: bindings.suspensionArea() };
     } catch (error) {
       const isOld = typeof WebAssembly === "undefined" || error instanceof WebAssembly.CompileError;
-      return this.#fail(isOld ? "it needs WebAssembly with SIMD, and a whole tabiya.wasm" : error);
+      return this.#fail(isOld ? "it needs WebAssembly with SIMD, and a whole .wasm file" : error);
     }
     for (const message of this.#early.splice(0)) this.take(message);
   }
