@@ -39,15 +39,15 @@ pub(super) fn find(comparison: &Comparison) -> Option<Finding> {
     let (fact, (least, least_lead)) =
         if is_opened { (Fact::OpenedKing, ATTACK_ON_OPENED_KING) } else { (Fact::KingAttack, ATTACK) };
     let position = &shown.positions[plies];
-    let squares = [position.king(victim)].into_iter().chain(besiegers(position, victim));
+    let king = position.king(victim);
+    let besiegers = besiegers(position, victim);
+    let squares = [king].into_iter().chain(besiegers);
     let score = centipawns(comparison.score);
     let is_borne_out = score < WORSE || (score < STILL_BETTER && comparison.cost() >= SQUANDERED);
     // Two pieces that look at a king from afar are no attack until it has to answer them.
-    let is_felt = besiegers(position, victim).count() >= SIEGE
+    let is_felt = besiegers.count() >= SIEGE
         || shown.turns(!victim).any(|ply| shown.gives_check(ply))
-        || (besiegers(position, victim) & position.by_role(Role::Queen))
-            .into_iter()
-            .any(|queen| queen.distance(position.king(victim)) <= NEAR);
+        || (besiegers & position.by_role(Role::Queen)).into_iter().any(|queen| queen.distance(king) <= NEAR);
     let has_queen = |position: &Position| position.pieces(!victim, Role::Queen).any();
     let keeps_queen = has_queen(shown.start()) == has_queen(position);
     (is_felt && keeps_queen && pressure >= least && lead >= least_lead && is_borne_out)

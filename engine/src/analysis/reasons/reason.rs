@@ -196,10 +196,14 @@ impl Reason {
             Material { .. } => ReasonKind::Material,
             Draw { .. } | UnclaimedDraw(_) => ReasonKind::DrawRule,
             OpenedKing | KingAttack => ReasonKind::KingAttack,
-            Simplification { .. } | QueensOff => ReasonKind::Ending,
-            Liquidation { .. } | TableResult { .. } | Opposition | KeySquare | KingInvasion | KingMarch => {
-                ReasonKind::Ending
-            }
+            Simplification { .. }
+            | QueensOff
+            | Liquidation { .. }
+            | TableResult { .. }
+            | Opposition
+            | KeySquare
+            | KingInvasion
+            | KingMarch => ReasonKind::Ending,
             DoubledPawns | IsolatedPawn | PawnBreak | Majority { .. } => ReasonKind::PawnStructure,
             NewPassedPawn | AdvancedPassedPawn => ReasonKind::PassedPawn,
             Outpost

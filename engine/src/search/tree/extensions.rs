@@ -14,7 +14,6 @@ pub(super) enum Singularity {
 }
 
 /// How far the stored move stands out.
-#[derive(Default)]
 pub(super) struct Grade {
     /// Plies to add to its search, or to take off.
     pub extension: i32,
