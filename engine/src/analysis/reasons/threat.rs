@@ -22,6 +22,11 @@ pub(super) fn find(probe: &mut Probe, comparison: &Comparison) -> Result<Option<
     let Comparison { shown, other, victim, .. } = *comparison;
     let Some(ply) = first_quiet_move(shown, !victim) else { return Ok(None) };
     let mv = shown.moves[ply];
+    let is_in_other_line = other.turns(!victim).take(2).any(|turn| other.moves[turn] == mv);
+    // The best move is praised only for a threat of its own.
+    if comparison.is_missed() && (ply > 0 || is_in_other_line) {
+        return Ok(None);
+    }
     let Some(passed) = shown.positions[ply + 1].pass() else { return Ok(None) };
     let Some(line) = probe.best(&Game::new(passed.clone()), EFFORT)? else { return Ok(None) };
     let threat = Course::new(&passed, &line.moves);
@@ -31,12 +36,11 @@ pub(super) fn find(probe: &mut Probe, comparison: &Comparison) -> Result<Option<
     let is_urgent = centipawns(line.score) >= LEAST_URGENCY - centipawns(comparison.score);
     let is_new = !shown.positions[ply].is_legal(first) || first.from() == mv.to() || !threat.is_capture(0);
     // The same move may come in the other line too, but not against the piece that has just gone into its way.
-    let hits_mover = !comparison.is_missed() && first.to() == shown.moves[0].to();
-    let is_anyway = other.turns(!victim).take(2).any(|turn| other.moves[turn] == mv) && !hits_mover;
+    let is_anyway = is_in_other_line && first.to() != shown.moves[0].to();
     // To attack a piece that steps aside is no more than a chase.
     let steps_aside = shown.moves.get(ply + 1).is_some_and(|answer| answer.from() == first.to());
-    // The best move is praised only for a threat of its own, and to more than a pawn.
-    let is_its_point = !comparison.is_missed() || (ply == 0 && haul.gain > 1);
+    // The best move is not praised for a threat to a mere pawn.
+    let is_its_point = !comparison.is_missed() || haul.gain > 1;
     let weight = if haul.gain == 1 { WEIGHT_FOR_A_PAWN } else { WEIGHT };
     let fact = Fact::Threat { moves: threat.moves[..haul.plies].to_vec(), gain: haul.gain };
     let holds =
