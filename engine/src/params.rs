@@ -100,9 +100,9 @@ parameters! {
     /// The weight of a root move's earlier scores in the centre of its window, in percent.
     aspiration_memory = 50 in 0..=90;
     /// Half the width of the first aspiration window.
-    aspiration_width = 15 in 5..=40;
+    aspiration_width = 15 in 9..=40;
     /// The most units that it loses, one for each window in a row that has held.
-    aspiration_calm = 6 in 0..=10;
+    aspiration_calm = 6 in 0..=8;
     /// The window widens by the score squared over this, since large scores swing more.
     aspiration_score_divisor = 24000 in 8000..=60000;
     /// How much a failed window grows, in percent.
