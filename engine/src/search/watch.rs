@@ -42,6 +42,7 @@ pub(crate) struct Watch<'a> {
     pub has_thought_enough: bool,
     pub nodes: u64,
     published_nodes: u64,
+    unpublished_tablebase_hits: u64,
     next_poll: u64,
 }
 
@@ -56,6 +57,7 @@ impl<'a> Watch<'a> {
             has_thought_enough,
             nodes: 0,
             published_nodes: 0,
+            unpublished_tablebase_hits: 0,
             next_poll: 0,
         }
     }
@@ -70,7 +72,7 @@ impl<'a> Watch<'a> {
     fn poll(&mut self) -> Searched<()> {
         platform::let_host_run();
         let meter = self.meter;
-        let total_nodes = self.publish_nodes();
+        let total_nodes = self.publish_counts();
         let nodes_left = meter.node_limit.map_or(u64::MAX, |limit| limit.saturating_sub(total_nodes));
         self.next_poll = self.nodes + nodes_left.clamp(1, NODES_BETWEEN_POLLS);
         let must_stop = if !self.is_main {
@@ -84,13 +86,15 @@ impl<'a> Watch<'a> {
         if must_stop || meter.is_finished.load(Relaxed) { Err(Stopped) } else { Ok(()) }
     }
 
-    /// Adds this thread's new nodes to the total of all threads, and returns that.
-    pub(crate) fn publish_nodes(&mut self) -> u64 {
+    /// Adds this thread's new counts to those of all threads, and returns the total of nodes.
+    /// It is done in batches, since each addition takes the meter's cache line from all the others.
+    pub(crate) fn publish_counts(&mut self) -> u64 {
+        self.meter.tablebase_hits.fetch_add(std::mem::take(&mut self.unpublished_tablebase_hits), Relaxed);
         let new = self.nodes - std::mem::replace(&mut self.published_nodes, self.nodes);
         self.meter.nodes.fetch_add(new, Relaxed) + new
     }
 
-    pub(crate) fn count_tablebase_hit(&self) {
-        self.meter.tablebase_hits.fetch_add(1, Relaxed);
+    pub(crate) fn count_tablebase_hit(&mut self) {
+        self.unpublished_tablebase_hits += 1;
     }
 }

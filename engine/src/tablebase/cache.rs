@@ -5,10 +5,11 @@
 //! The prober reads a few bytes at a time, and a system call for each would take most of its time. Mapping
 //! the files instead would end the process if one were truncated or its drive removed.
 
+use std::collections::VecDeque;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use shakmaty_syzygy::filesystem::{Filesystem, OsFilesystem, RandomAccessFile, ReadHint};
 
@@ -26,29 +27,22 @@ struct Slot {
 
 struct Disk {
     system: OsFilesystem,
-    /// By their numbers, the one that was used last at the end.
-    open: Mutex<Vec<(u64, Arc<dyn RandomAccessFile>)>>,
+    /// The only lasting hold on each open file, the oldest first.
+    open: Mutex<VecDeque<Arc<dyn RandomAccessFile>>>,
 }
 
 impl Disk {
-    fn file(&self, number: u64, path: &Path) -> io::Result<Arc<dyn RandomAccessFile>> {
+    fn open(&self, path: &Path) -> io::Result<Arc<dyn RandomAccessFile>> {
         let mut open = self.open.lock().unwrap_or_else(PoisonError::into_inner);
-        let file = match open.iter().rposition(|&(known, _)| known == number) {
-            Some(index) => open.remove(index).1,
-            // The limit may be lower than usual, or the rest of the process may have used it up.
-            None => self
-                .system
-                .open(path)
-                .or_else(|_| {
-                    open.clear();
-                    self.system.open(path)
-                })?
-                .into(),
-        };
+        // The limit may be lower than usual, or the rest of the process may have used it up.
+        let file = Arc::from(self.system.open(path).or_else(|_| {
+            open.clear();
+            self.system.open(path)
+        })?);
         if open.len() == MOST_OPEN_FILES {
-            open.remove(0);
+            open.pop_front();
         }
-        open.push((number, file.clone()));
+        open.push_back(Arc::clone(&file));
         Ok(file)
     }
 }
@@ -84,9 +78,14 @@ impl Filesystem for CachedFiles {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn RandomAccessFile>> {
         let size = self.regular_file_size(path)?;
-        let number = self.opened.fetch_add(1, Relaxed);
-        let slots = self.slots.clone();
-        Ok(Box::new(CachedFile { disk: self.disk.clone(), path: path.to_owned(), size, number, slots }))
+        Ok(Box::new(CachedFile {
+            disk: self.disk.clone(),
+            path: path.to_owned(),
+            size,
+            number: self.opened.fetch_add(1, Relaxed),
+            slots: self.slots.clone(),
+            handle: Mutex::default(),
+        }))
     }
 }
 
@@ -96,6 +95,20 @@ struct CachedFile {
     size: u64,
     number: u64,
     slots: Arc<[Mutex<Slot>]>,
+    /// Lets threads read an open file without the lock that all files share.
+    handle: Mutex<Option<Weak<dyn RandomAccessFile>>>,
+}
+
+impl CachedFile {
+    fn on_disk(&self) -> io::Result<Arc<dyn RandomAccessFile>> {
+        let mut handle = self.handle.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(file) = handle.as_ref().and_then(Weak::upgrade) {
+            return Ok(file);
+        }
+        let file = self.disk.open(&self.path)?;
+        *handle = Some(Arc::downgrade(&file));
+        Ok(file)
+    }
 }
 
 impl RandomAccessFile for CachedFile {
@@ -109,7 +122,7 @@ impl RandomAccessFile for CachedFile {
             let start = offset - skipped;
             slot.holds = None;
             slot.bytes.resize(self.size.saturating_sub(start).min(PAGE_BYTES as u64) as usize, 0);
-            self.disk.file(self.number, &self.path)?.read_exact_at(&mut slot.bytes, start, hint)?;
+            self.on_disk()?.read_exact_at(&mut slot.bytes, start, hint)?;
             slot.holds = Some((self.number, page));
         }
         io::Read::read(&mut slot.bytes.get(skipped as usize..).unwrap_or_default(), buffer)
@@ -144,5 +157,20 @@ mod tests {
         let file = files.open(&path).unwrap();
         std::fs::write(&path, []).unwrap();
         assert!(file.read_u8_at(0, ReadHint::Data).is_err());
+    }
+
+    #[test]
+    fn an_open_file_is_read_while_another_is_being_opened() {
+        let table = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&table, [7; 2 * PAGE_BYTES]).unwrap();
+        let files = CachedFiles::new();
+        let file = files.open(table.path()).unwrap();
+        file.read_u8_at(0, ReadHint::Data).unwrap();
+
+        let opening = files.disk.open.lock().unwrap();
+        let (sender, receiver) = std::sync::mpsc::channel();
+        std::thread::spawn(move || sender.send(file.read_u8_at(PAGE_BYTES as u64, ReadHint::Data).ok()));
+        assert_eq!(receiver.recv_timeout(std::time::Duration::from_secs(60)), Ok(Some(7)));
+        drop(opening);
     }
 }

@@ -51,7 +51,7 @@ impl RootSearch<'_> {
             };
             report.depth = depth;
             report.lines = lines;
-            self.searcher.watch.publish_nodes();
+            self.searcher.watch.publish_counts();
             if let Some(listener) = &mut self.listener {
                 listener(Progress::Iteration(self.plan.complete_report(report.clone())));
             }
@@ -59,7 +59,7 @@ impl RootSearch<'_> {
                 break;
             }
         }
-        self.searcher.watch.publish_nodes();
+        self.searcher.watch.publish_counts();
         self.searcher.last_scores[us] = report.score();
         report
     }
