@@ -23,11 +23,13 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
       TABIYA_RELEASE: ${{ github.ref_name }}
-      RUSTFLAGS: ${{ matrix.flags }}
     steps:
       - uses: actions/checkout@v6
-      - run: rustup update stable --no-self-update && rustup default stable
-      - run: cargo install --locked --path engine --target "$TARGET" --root build
+      - run: rustup update stable --no-self-update && rustup default stable && rustup component add llvm-tools
+      - name: The runner is of the system that the archive names
+        run: test "$(rustc --print host-tuple)" = "$TARGET"
+      - name: Build for any CPU, guided by a profile
+        run: mkdir -p build/bin && make -C engine pgo EXE=../build/bin/tabiya RUSTFLAGS="${{ matrix.flags }}"
       - name: The tag is the version
         if: github.ref_type == 'tag'
         run: build/bin/tabiya --version | grep -x "tabiya ${GITHUB_REF_NAME#v}"
