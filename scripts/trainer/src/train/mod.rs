@@ -37,7 +37,7 @@ const DEFAULT_WIDTH: usize = 256;
 const STEPS_BETWEEN_SAVES: u64 = 1000;
 /// The weight of the latest batch in the training loss that is shown.
 const LOSS_SMOOTHING: f32 = 0.02;
-const PROGRESS_MARKS: u64 = 10_000;
+const PROGRESS_MARKS: u64 = 1_000_000;
 
 #[derive(clap::Args)]
 pub struct Options {
