@@ -17,7 +17,7 @@ const BACKLOG: usize = 1;
 
 type Blocks = Receiver<Result<Vec<Sample>>>;
 
-/// Blocks of fresh samples, from the policy's walks and from Tabiya's search trees.
+/// Blocks of fresh samples, from the policy's walks and from Tabiya's own games.
 pub struct Feed {
     sources: [Blocks; 2],
     trees_percent: u8,

@@ -66,7 +66,7 @@ pub struct Options {
     /// Label with the big network of Stockfish 17.1, or the network of 15.1, which is far quicker than UCI.
     #[arg(long, conflicts_with_all = ["teacher", "lines", "depth"])]
     teacher_network: Option<PathBuf>,
-    /// Let Tabiya play, and label the positions that its search evaluates.
+    /// Let Tabiya play, and label the positions that its search evaluates, and short walks from its games.
     #[arg(long, requires = "teacher_network")]
     trees: bool,
     /// Lines that the teacher scores in each search.

@@ -70,7 +70,7 @@ pub struct Options {
     /// How often each freshly labelled position is trained on.
     #[arg(long, default_value_t = 2, value_parser = clap::value_parser!(u16).range(1..))]
     reuse: u16,
-    /// The share of the fresh positions that come from Tabiya's search trees, in percent.
+    /// The share of the fresh positions that come from Tabiya's own games, in percent.
     #[arg(long, default_value_t = 0, value_parser = clap::value_parser!(u8).range(..=100))]
     trees: u8,
 }

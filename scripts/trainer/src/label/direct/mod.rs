@@ -4,6 +4,7 @@ mod evaluator;
 mod mirror;
 mod network;
 mod policy;
+mod repertoire;
 mod self_play;
 mod traits;
 mod trees;
@@ -14,18 +15,27 @@ use std::path::Path;
 use anyhow::Result;
 use fastrand::Rng;
 use tabiya::training::Student;
+use tabiya_rules::Position;
 
-use super::{Block, Labeller};
+use super::{Block, Labeller, openings};
+use crate::data::Sample;
 pub use network::TeacherNetwork;
 use policy::Policy;
 
 /// The games from which the policy learns. They take about half a minute of one core.
-const GAMES_WATCHED: u64 = 4000;
+const GAMES_WATCHED: u64 = 2000;
+/// Enough for the longest line of the repertoire.
+const REPERTOIRE_STEPS: usize = 30;
+/// Of the games that Tabiya plays.
+const NAMED_OPENINGS_PERCENT: u32 = 50;
+/// About this much of what such games give comes from their searches, and the rest from the walks that branch off.
+const SEARCHED_PERCENT: usize = 45;
 
 /// What all threads that label have in common.
 pub struct School {
     teacher: TeacherNetwork,
     policy: Policy,
+    repertoire: Vec<Position>,
 }
 
 impl School {
@@ -33,7 +43,15 @@ impl School {
         Ok(Self {
             teacher: TeacherNetwork::load(teacher_network)?,
             policy: Policy::imitating_tabiya(GAMES_WATCHED)?,
+            repertoire: repertoire::named_positions(REPERTOIRE_STEPS),
         })
+    }
+
+    /// Where one of Tabiya's games starts.
+    fn opening(&self, rng: &mut Rng) -> Position {
+        let named = rng.choice(&self.repertoire).filter(|_| rng.u32(0..100) < NAMED_OPENINGS_PERCENT);
+        let start = named.cloned().unwrap_or_else(|| openings::random_opening(rng));
+        self.policy.vary(start, rng)
     }
 
     pub(super) fn labeller(&self, from_trees: bool) -> Result<Box<dyn Labeller + '_>> {
@@ -51,7 +69,7 @@ impl Labeller for &School {
     }
 }
 
-/// Tabiya searches, and the teacher scores the positions in its trees.
+/// Tabiya plays, and the teacher scores the positions in its trees, and on short walks from its games.
 struct Trees<'a> {
     school: &'a School,
     student: Student,
@@ -60,11 +78,15 @@ struct Trees<'a> {
 impl Labeller for Trees<'_> {
     fn label(&mut self, rng: &mut Rng, size: usize) -> Result<Block> {
         self.student.forget();
-        let mut block = Block::of_games(size, |samples| {
-            let start = self.school.policy.opening(rng);
-            trees::play(start, &mut self.student, rng, samples)
+        let school = self.school;
+        let mut roots = Vec::new();
+        let mut block = Block::of_games((size * SEARCHED_PERCENT).div_ceil(100), |samples| {
+            roots.extend(trees::play(school.opening(rng), &mut self.student, rng, samples)?);
+            Ok(())
         })?;
-        self.school.teacher.label(&mut block.samples);
+        let teacher = |samples: &mut [Sample]| school.teacher.label(samples);
+        teacher(&mut block.samples);
+        block.samples.extend(walks::branch_off(roots, &school.policy, &teacher, rng));
         Ok(block)
     }
 }

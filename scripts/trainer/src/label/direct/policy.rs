@@ -18,7 +18,7 @@ const EPOCHS: usize = 4;
 const FIRST_RATE: f32 = 0.06;
 /// The power to which the odds are raised for playing. It makes the unlikely moves rarer.
 const SHARPNESS: i32 = 2;
-const OPENING_PLIES: RangeInclusive<u32> = 0..=8;
+const VARYING_PLIES: RangeInclusive<u32> = 0..=6;
 
 pub struct Policy {
     strengths: Box<[f32; VALUES]>,
@@ -83,10 +83,9 @@ impl Policy {
         moves.get(running_totals.iter().filter(|&&sum| sum < drawn).count()).copied()
     }
 
-    /// A random start, and a few plausible moves from there.
-    pub fn opening(&self, rng: &mut Rng) -> Position {
-        let mut position = openings::random_opening(rng);
-        for _ in 0..rng.u32(OPENING_PLIES) {
+    /// The position after a few plausible moves.
+    pub fn vary(&self, mut position: Position, rng: &mut Rng) -> Position {
+        for _ in 0..rng.u32(VARYING_PLIES) {
             position =
                 self.choose(&position, None, rng).map_or(position.clone(), |mv| position.play_unchecked(mv));
         }
@@ -114,7 +113,7 @@ mod tests {
 
     #[test]
     fn watching_tabiya_teaches_it_to_take_a_queen_and_to_save_its_own() {
-        let policy = Policy::imitating_tabiya(600).unwrap();
+        let policy = Policy::imitating_tabiya(300).unwrap();
         let mut rng = Rng::with_seed(1);
         let mut share = |fen: &str, is_right: &dyn Fn(&Position, Move) -> bool| {
             let position: Position = fen.parse().unwrap();

@@ -12,17 +12,24 @@ use super::self_play;
 use crate::data::{Sample, is_quiet};
 
 /// Neighbours in a tree are much alike, so at most one in so many is kept.
-const THINNING: f32 = 8.0;
+const THINNING: f32 = 10.0;
 /// A position with this score, in the search's units, is half as likely to be kept as a level one.
 const LOPSIDED: f32 = 700.0;
 /// Of the positions with a capture pending, one in so many counts.
 const UNSETTLED_SHARE: u32 = 3;
 
-/// Plays a game, and adds positions from its trees to `samples`, without their scores.
-pub fn play(start: Position, student: &mut Student, rng: &mut Rng, samples: &mut Vec<Sample>) -> Result<()> {
+/// Plays a game, and adds positions from its trees to `samples`, without their scores. Returns the trees' roots.
+pub fn play(
+    start: Position,
+    student: &mut Student,
+    rng: &mut Rng,
+    samples: &mut Vec<Sample>,
+) -> Result<Vec<Position>> {
+    let mut roots = Vec::new();
     let mut seen = HashSet::new();
     let mut chooser = rng.fork();
-    self_play::play(start, student, rng, |_, findings| {
+    self_play::play(start, student, rng, |game, findings| {
+        roots.push(game.position().clone());
         for (position, score) in &findings.evaluated {
             let odds = THINNING * (1.0 + (*score as f32 / LOPSIDED).powi(2));
             let is_kept = chooser.f32() * odds < 1.0
@@ -33,7 +40,8 @@ pub fn play(start: Position, student: &mut Student, rng: &mut Rng, samples: &mut
                 samples.push(Sample::new(position, 0));
             }
         }
-    })
+    })?;
+    Ok(roots)
 }
 
 #[cfg(test)]

@@ -16,6 +16,8 @@ use crate::label::{Block, is_over, openings};
 /// On average.
 const SAMPLES_FROM_A_GAME: usize = 15;
 const MAX_STRIDES: usize = 40;
+/// A walk from a better game ends before the policy has worn its structure away.
+const BRANCH_STRIDES: usize = 4;
 const STRIDE_PLIES: RangeInclusive<u32> = 4..=6;
 /// The plies that a stride may add to reach a quiet position.
 const SETTLING_PLIES: u32 = 6;
@@ -41,9 +43,30 @@ struct Walk {
 /// Plays games for about `size` samples. `teacher` gives samples their scores.
 pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, size: usize) -> Block {
     let games = size.div_ceil(SAMPLES_FROM_A_GAME);
-    let mut walks: Vec<_> = (0..games).map(|_| Walk::new(rng)).collect();
-    let mut block = Block { samples: Vec::with_capacity(size), games: games as u32 };
-    for _ in 0..MAX_STRIDES {
+    let walks = (0..games).map(|_| Walk::new(openings::random_start(rng), rng)).collect();
+    Block { samples: wander(walks, MAX_STRIDES, policy, teacher, rng), games: games as u32 }
+}
+
+/// The samples of a short walk from each of these positions.
+pub fn branch_off(
+    roots: Vec<Position>,
+    policy: &Policy,
+    teacher: &dyn Fn(&mut [Sample]),
+    rng: &mut Rng,
+) -> Vec<Sample> {
+    let walks = roots.into_iter().map(|root| Walk::new(root, rng)).collect();
+    wander(walks, BRANCH_STRIDES, policy, teacher, rng)
+}
+
+fn wander(
+    mut walks: Vec<Walk>,
+    most_strides: usize,
+    policy: &Policy,
+    teacher: &dyn Fn(&mut [Sample]),
+    rng: &mut Rng,
+) -> Vec<Sample> {
+    let mut kept = Vec::new();
+    for _ in 0..most_strides {
         let strides: Vec<_> = walks.iter().map(|walk| walk.stride(policy, rng)).collect();
         let mut samples: Vec<_> =
             strides.iter().flatten().map(|next| Sample::new(&next.position, 0)).collect();
@@ -59,19 +82,14 @@ pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, siz
         let is_kept = |sample: &Sample| {
             i32::from(sample.centipawns).abs() <= if rng.bool() { MAX_CENTIPAWNS } else { LOPSIDED_CP }
         };
-        block.samples.extend(samples.into_iter().filter(is_kept));
+        kept.extend(samples.into_iter().filter(is_kept));
     }
-    block
+    kept
 }
 
 impl Walk {
-    fn new(rng: &mut Rng) -> Self {
-        Self {
-            position: openings::random_start(rng),
-            last_move: None,
-            decided: rng.i16(DECIDED_CP),
-            takebacks: 0,
-        }
+    fn new(position: Position, rng: &mut Rng) -> Self {
+        Self { position, last_move: None, decided: rng.i16(DECIDED_CP), takebacks: 0 }
     }
 
     /// The game some plies later, if it reaches a quiet position that is worth a label.
@@ -125,5 +143,14 @@ mod tests {
         // Fifteen strides are tried, and half of their samples are dropped for being lopsided.
         assert!(samples_a_game(900) <= 7);
         assert_eq!(samples_a_game(3000), 0);
+    }
+
+    #[test]
+    fn a_branch_is_short_and_starts_from_its_root() {
+        let policy = Policy::imitating_tabiya(50).unwrap();
+        let root: Position = "4k3/1r6/p1p1p1p1/P1P1P1P1/8/8/7R/4K3 w".parse().unwrap();
+        let samples = branch_off(vec![root; 100], &policy, &|_| {}, &mut Rng::with_seed(1));
+        assert!((101..=100 * BRANCH_STRIDES).contains(&samples.len()), "{}", samples.len());
+        assert!(samples.iter().all(|sample| sample.piece_count() <= 12));
     }
 }
