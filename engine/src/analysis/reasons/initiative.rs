@@ -53,8 +53,10 @@ fn lost_time(comparison: &Comparison) -> Option<Finding> {
     let course = comparison.shown;
     let (ply, attack, after) = first_move(comparison)?;
     let flight = *course.moves.get(ply + 1)?;
-    let is_useful =
-        role_at(after, attack.to()) == Some(Role::Pawn) || Bitboard::BACK_RANKS.contains(attack.from());
+    // A piece that had to run itself gains no time.
+    let is_fleeing = is_in_danger(&course.positions[ply], attack.from());
+    let is_developing = Bitboard::BACK_RANKS.contains(attack.from()) && !is_fleeing;
+    let is_useful = role_at(after, attack.to()) == Some(Role::Pawn) || is_developing;
     let is_chased = reach(after, attack.to()).contains(flight.from()) && is_in_danger(after, flight.from());
     let is_piece = officers(after, comparison.victim).contains(flight.from());
     let is_quiet = !course.is_capture(ply) && !course.is_capture(ply + 1) && !course.gives_check(ply + 1);
