@@ -1,6 +1,5 @@
 //! Labelling beside the training, so that no disk of data is needed.
 
-use std::path::Path;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 
@@ -26,8 +25,8 @@ pub struct Feed {
 }
 
 impl Feed {
-    pub fn start(teacher: &Path, trees_percent: u8, seed: u64) -> Result<Self> {
-        let school = Arc::new(School::open(teacher)?);
+    pub fn start(school: School, trees_percent: u8, seed: u64) -> Self {
+        let school = Arc::new(school);
         let mut rng = Rng::with_seed(seed);
         let sources = [(false, 100 - trees_percent), (true, trees_percent)].map(|(from_trees, percent)| {
             let threads = if percent > 0 { rayon::current_num_threads() } else { 0 };
@@ -42,7 +41,7 @@ impl Feed {
             }
             receiver
         });
-        Ok(Self { sources, trees_percent, taken: [0; 2] })
+        Self { sources, trees_percent, taken: [0; 2] }
     }
 
     /// A block of whichever kind is behind its share.

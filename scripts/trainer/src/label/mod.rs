@@ -14,8 +14,7 @@ use tabiya_rules::Position;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
-use direct::School;
-pub use direct::TeacherNetwork;
+pub use direct::{School, TeacherNetwork};
 pub use feed::Feed;
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";
@@ -66,6 +65,9 @@ pub struct Options {
     /// Label with the big network of Stockfish 17.1, or the network of 15.1, which is far quicker than UCI.
     #[arg(long, conflicts_with_all = ["teacher", "lines", "depth"])]
     teacher_network: Option<PathBuf>,
+    /// PGN files of real games, near whose positions most of the labelled ones then lie.
+    #[arg(long, num_args = 1.., requires = "teacher_network")]
+    games: Vec<PathBuf>,
     /// Let Tabiya play, and label the positions that its search evaluates, and short walks from its games.
     #[arg(long, requires = "teacher_network")]
     trees: bool,
@@ -89,7 +91,11 @@ pub fn run(options: &Options) -> Result<()> {
     let progress = Progress::new((options.shards - missing.len() as u64) * size, options.shards * size);
     let queue = Mutex::new(missing.into_iter());
     let next_shard = || queue.lock().expect("no worker panics with the lock").next();
-    let school = options.teacher_network.as_deref().map(School::open).transpose()?;
+    let school = options
+        .teacher_network
+        .as_deref()
+        .map(|teacher| School::open(teacher, &options.games))
+        .transpose()?;
     let work = || -> Result<()> {
         let mut labeller: Box<dyn Labeller> = match &school {
             Some(school) => school.labeller(options.trees)?,

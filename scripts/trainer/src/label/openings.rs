@@ -3,7 +3,7 @@
 use fastrand::Rng;
 use tabiya_rules::{Color, File, Piece, Position, Rank, Role, Setup, Square};
 
-const ENDINGS_PERCENT: u32 = 10;
+const ENDINGS_PERCENT: u32 = 25;
 
 /// An opening or an ending.
 pub fn random_start(rng: &mut Rng) -> Position {

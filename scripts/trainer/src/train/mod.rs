@@ -25,7 +25,7 @@ use fastrand::Rng;
 use tabiya::training::{WIDTHS, read_weights, write_weights};
 
 use crate::data::{self, Sample};
-use crate::label::Feed;
+use crate::label::{Feed, School};
 use crate::progress::Progress;
 use crate::yardstick;
 use batch::BATCH;
@@ -44,6 +44,9 @@ pub struct Options {
     /// The teacher's network file, to label fresh positions with while training.
     #[arg(long)]
     teacher_network: Option<PathBuf>,
+    /// PGN files of real games, near whose positions most of the labelled ones then lie.
+    #[arg(long, num_args = 1.., requires = "teacher_network")]
+    games: Vec<PathBuf>,
     /// Folders of shards. The first shard of each is held out, to measure the loss on unseen games.
     #[arg(long, required_unless_present = "teacher_network")]
     data: Vec<PathBuf>,
@@ -126,10 +129,11 @@ fn open_stream(shards: Vec<PathBuf>, model: &Model, options: &Options) -> Result
     let mut hasher = DefaultHasher::new();
     bytemuck::bytes_of(&model.heads[0].tail).hash(&mut hasher);
     let seed = hasher.finish();
-    let feed = options.teacher_network.as_deref().map(|teacher| Feed::start(teacher, options.trees, seed));
+    let school = options.teacher_network.as_deref().map(|teacher| School::open(teacher, &options.games));
+    let feed = school.transpose()?.map(|school| Feed::start(school, options.trees, seed));
     ensure!(feed.is_some() || !shards.is_empty(), "training needs a shard besides the one that is held out");
     let window = options.window as usize * 1_000_000;
-    Ok(Stream::new(shards, feed.transpose()?, options.reuse.into(), window, seed))
+    Ok(Stream::new(shards, feed, options.reuse.into(), window, seed))
 }
 
 /// The run's own checkpoint if it has one, else what it goes on from, else random weights.

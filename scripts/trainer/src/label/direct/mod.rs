@@ -1,16 +1,16 @@
 //! Labelling without a round trip: the teacher's network file is evaluated in this process.
 
 mod evaluator;
+mod library;
 mod mirror;
 mod network;
 mod policy;
-mod repertoire;
 mod self_play;
 mod traits;
 mod trees;
 mod walks;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use fastrand::Rng;
@@ -19,39 +19,52 @@ use tabiya_rules::Position;
 
 use super::{Block, Labeller, openings};
 use crate::data::Sample;
+use library::Library;
 pub use network::TeacherNetwork;
 use policy::Policy;
+use walks::{BRANCH, Gait, LONG};
 
-/// The games from which the policy learns. They take about half a minute of one core.
-const GAMES_WATCHED: u64 = 2000;
-/// Enough for the longest line of the repertoire.
-const REPERTOIRE_STEPS: usize = 30;
-/// Of the games that Tabiya plays.
-const NAMED_OPENINGS_PERCENT: u32 = 50;
-/// About this much of what such games give comes from their searches, and the rest from the walks that branch off.
+/// Tabiya's games from which the policy learns. They take about half a minute of one core.
+const GAMES_WATCHED: u64 = 1500;
+/// The moves of real games from which it also learns.
+const MOVES_STUDIED: usize = 500_000;
+/// The share of the walks' samples that are a few moves away from a real game.
+const BRANCHES_PERCENT: usize = 35;
+/// The share of the games that start in a real one. The others bring what people seldom play.
+const REAL_STARTS_PERCENT: u32 = 50;
+/// About this much of what Tabiya's games give comes from their searches, and the rest from the walks that branch off.
 const SEARCHED_PERCENT: usize = 45;
 
 /// What all threads that label have in common.
 pub struct School {
     teacher: TeacherNetwork,
     policy: Policy,
-    repertoire: Vec<Position>,
+    library: Library,
 }
 
 impl School {
-    pub fn open(teacher_network: &Path) -> Result<Self> {
-        Ok(Self {
-            teacher: TeacherNetwork::load(teacher_network)?,
-            policy: Policy::imitating_tabiya(GAMES_WATCHED)?,
-            repertoire: repertoire::named_positions(REPERTOIRE_STEPS),
-        })
+    /// `games` are PGN files of real games, and may be none.
+    pub fn open(teacher_network: &Path, games: &[PathBuf]) -> Result<Self> {
+        let teacher = TeacherNetwork::load(teacher_network)?;
+        let library = Library::read(games)?;
+        let mut rng = Rng::with_seed(0);
+        let mut examples = policy::tabiyas_choices(GAMES_WATCHED)?;
+        examples.extend((0..MOVES_STUDIED).map_while(|_| library.draw(&mut rng)));
+        Ok(Self { teacher, policy: Policy::fitted_to(examples), library })
     }
 
-    /// Where one of Tabiya's games starts.
-    fn opening(&self, rng: &mut Rng) -> Position {
-        let named = rng.choice(&self.repertoire).filter(|_| rng.u32(0..100) < NAMED_OPENINGS_PERCENT);
-        let start = named.cloned().unwrap_or_else(|| openings::random_opening(rng));
-        self.policy.vary(start, rng)
+    fn real_position(&self, rng: &mut Rng) -> Option<Position> {
+        self.library.draw(rng).map(|moment| moment.position)
+    }
+
+    /// Where a game starts: in a real one, or at a position that `invent` gives.
+    fn start(&self, invent: fn(&mut Rng) -> Position, rng: &mut Rng) -> Position {
+        let real = (rng.u32(0..100) < REAL_STARTS_PERCENT).then(|| self.real_position(rng));
+        real.flatten().unwrap_or_else(|| invent(rng))
+    }
+
+    fn walk(&self, starts: Vec<Position>, gait: &Gait, rng: &mut Rng) -> Vec<Sample> {
+        gait.walk(starts, &self.policy, &|samples| self.teacher.label(samples), rng)
     }
 
     pub(super) fn labeller(&self, from_trees: bool) -> Result<Box<dyn Labeller + '_>> {
@@ -65,7 +78,13 @@ impl School {
 
 impl Labeller for &School {
     fn label(&mut self, rng: &mut Rng, size: usize) -> Result<Block> {
-        Ok(walks::play(&self.policy, &|samples| self.teacher.label(samples), rng, size))
+        let from_branches = if self.library.is_empty() { 0 } else { size * BRANCHES_PERCENT / 100 };
+        let branches = BRANCH.walks_for(from_branches);
+        let long_walks = LONG.walks_for(size - from_branches);
+        let roots = (0..branches).map_while(|_| self.real_position(rng)).collect();
+        let starts = (0..long_walks).map(|_| self.start(openings::random_start, rng)).collect();
+        let samples = [self.walk(roots, &BRANCH, rng), self.walk(starts, &LONG, rng)].concat();
+        Ok(Block { samples, games: (branches + long_walks) as u32 })
     }
 }
 
@@ -81,12 +100,12 @@ impl Labeller for Trees<'_> {
         let school = self.school;
         let mut roots = Vec::new();
         let mut block = Block::of_games((size * SEARCHED_PERCENT).div_ceil(100), |samples| {
-            roots.extend(trees::play(school.opening(rng), &mut self.student, rng, samples)?);
+            let start = school.policy.vary(school.start(openings::random_opening, rng), rng);
+            roots.extend(trees::play(start, &mut self.student, rng, samples)?);
             Ok(())
         })?;
-        let teacher = |samples: &mut [Sample]| school.teacher.label(samples);
-        teacher(&mut block.samples);
-        block.samples.extend(walks::branch_off(roots, &school.policy, &teacher, rng));
+        school.teacher.label(&mut block.samples);
+        block.samples.extend(school.walk(roots, &BRANCH, rng));
         Ok(block)
     }
 }

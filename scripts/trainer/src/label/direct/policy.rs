@@ -1,5 +1,5 @@
 //! Plausible moves without a search, in about a microsecond. A move's odds are the product of the strengths
-//! of its traits, as in Rémi Coulom's patterns for Go, and the strengths are fitted to Tabiya's own choices.
+//! of its traits, as in Rémi Coulom's patterns for Go, and the strengths are fitted to good players' choices.
 
 use std::ops::RangeInclusive;
 
@@ -24,22 +24,16 @@ pub struct Policy {
     strengths: Box<[f32; VALUES]>,
 }
 
-/// A move that a search chose.
+/// A move that a search or a person chose.
 #[derive(Clone)]
-struct Example {
-    position: Position,
-    last_move: Option<Move>,
-    chosen: Move,
+pub struct Example {
+    pub position: Position,
+    pub last_move: Option<Move>,
+    pub chosen: Move,
 }
 
 impl Policy {
-    /// Watches Tabiya play so many games against itself, which are always the same.
-    pub fn imitating_tabiya(games: u64) -> Result<Self> {
-        let jobs = (0..games.div_ceil(GAMES_FOR_A_JOB)).into_par_iter().map(watch_games);
-        Ok(Self::fitted_to(jobs.collect::<Result<Vec<_>>>()?.concat()))
-    }
-
-    fn fitted_to(mut examples: Vec<Example>) -> Self {
+    pub fn fitted_to(mut examples: Vec<Example>) -> Self {
         let mut policy = Self { strengths: Box::new([1.0; VALUES]) };
         let mut rng = Rng::with_seed(0);
         for epoch in 1..=EPOCHS {
@@ -93,6 +87,13 @@ impl Policy {
     }
 }
 
+/// The moves of so many games of Tabiya against itself, which are always the same. Unlike real games, they show
+/// how a blunder is punished.
+pub fn tabiyas_choices(games: u64) -> Result<Vec<Example>> {
+    let jobs = (0..games.div_ceil(GAMES_FOR_A_JOB)).into_par_iter().map(watch_games);
+    Ok(jobs.collect::<Result<Vec<_>>>()?.concat())
+}
+
 fn watch_games(seed: u64) -> Result<Vec<Example>> {
     let mut student = self_play::student()?;
     let mut rng = Rng::with_seed(seed);
@@ -113,7 +114,7 @@ mod tests {
 
     #[test]
     fn watching_tabiya_teaches_it_to_take_a_queen_and_to_save_its_own() {
-        let policy = Policy::imitating_tabiya(300).unwrap();
+        let policy = Policy::fitted_to(tabiyas_choices(300).unwrap());
         let mut rng = Rng::with_seed(1);
         let mut share = |fen: &str, is_right: &dyn Fn(&Position, Move) -> bool| {
             let position: Position = fen.parse().unwrap();

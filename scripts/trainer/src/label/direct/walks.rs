@@ -11,14 +11,12 @@ use tabiya_rules::{Color, Move, Position, Role};
 
 use super::policy::Policy;
 use crate::data::{MAX_CENTIPAWNS, Sample, is_quiet};
-use crate::label::{Block, is_over, openings};
+use crate::label::is_over;
 
-/// On average.
-const SAMPLES_FROM_A_GAME: usize = 15;
-const MAX_STRIDES: usize = 40;
-/// A walk from a better game ends before the policy has worn its structure away.
-const BRANCH_STRIDES: usize = 4;
-const STRIDE_PLIES: RangeInclusive<u32> = 4..=6;
+/// A whole game.
+pub const LONG: Gait = Gait { stride_plies: 4..=6, most_strides: 40, usual_samples: 13 };
+/// A walk from a better game, which ends before the policy has worn its structure away.
+pub const BRANCH: Gait = Gait { stride_plies: 2..=5, most_strides: 4, usual_samples: 3 };
 /// The plies that a stride may add to reach a quiet position.
 const SETTLING_PLIES: u32 = 6;
 /// A stride that widens a lead in material by so many pawns is mostly a blunder, so only one in so many is labelled.
@@ -31,6 +29,13 @@ const LOPSIDED_CP: i32 = 300;
 /// The policy trades too readily, so a game with few pieces may end at any stride: the pieces, and one in so many.
 const EARLY_ENDS: [(u32, u32); 2] = [(5, 2), (10, 6)];
 
+/// A kind of walk.
+pub struct Gait {
+    stride_plies: RangeInclusive<u32>,
+    most_strides: usize,
+    usual_samples: usize,
+}
+
 #[derive(Clone)]
 struct Walk {
     position: Position,
@@ -40,51 +45,45 @@ struct Walk {
     takebacks: u32,
 }
 
-/// Plays games for about `size` samples. `teacher` gives samples their scores.
-pub fn play(policy: &Policy, teacher: &dyn Fn(&mut [Sample]), rng: &mut Rng, size: usize) -> Block {
-    let games = size.div_ceil(SAMPLES_FROM_A_GAME);
-    let walks = (0..games).map(|_| Walk::new(openings::random_start(rng), rng)).collect();
-    Block { samples: wander(walks, MAX_STRIDES, policy, teacher, rng), games: games as u32 }
-}
-
-/// The samples of a short walk from each of these positions.
-pub fn branch_off(
-    roots: Vec<Position>,
-    policy: &Policy,
-    teacher: &dyn Fn(&mut [Sample]),
-    rng: &mut Rng,
-) -> Vec<Sample> {
-    let walks = roots.into_iter().map(|root| Walk::new(root, rng)).collect();
-    wander(walks, BRANCH_STRIDES, policy, teacher, rng)
-}
-
-fn wander(
-    mut walks: Vec<Walk>,
-    most_strides: usize,
-    policy: &Policy,
-    teacher: &dyn Fn(&mut [Sample]),
-    rng: &mut Rng,
-) -> Vec<Sample> {
-    let mut kept = Vec::new();
-    for _ in 0..most_strides {
-        let strides: Vec<_> = walks.iter().map(|walk| walk.stride(policy, rng)).collect();
-        let mut samples: Vec<_> =
-            strides.iter().flatten().map(|next| Sample::new(&next.position, 0)).collect();
-        teacher(&mut samples);
-        let mut scores = samples.iter().map(|sample| sample.centipawns.saturating_abs());
-        for (walk, stride) in walks.iter_mut().zip(strides) {
-            match stride {
-                Some(next) if scores.next().is_some_and(|score| score <= walk.decided) => *walk = next,
-                _ => walk.takebacks += 1,
-            }
-        }
-        walks.retain(|walk| walk.goes_on(rng));
-        let is_kept = |sample: &Sample| {
-            i32::from(sample.centipawns).abs() <= if rng.bool() { MAX_CENTIPAWNS } else { LOPSIDED_CP }
-        };
-        kept.extend(samples.into_iter().filter(is_kept));
+impl Gait {
+    /// How many walks give about so many samples.
+    pub fn walks_for(&self, samples: usize) -> usize {
+        samples.div_ceil(self.usual_samples)
     }
-    kept
+
+    /// The samples of a walk from each of these positions. `teacher` gives samples their scores.
+    pub fn walk(
+        &self,
+        starts: Vec<Position>,
+        policy: &Policy,
+        teacher: &dyn Fn(&mut [Sample]),
+        rng: &mut Rng,
+    ) -> Vec<Sample> {
+        let mut walks: Vec<_> = starts.into_iter().map(|start| Walk::new(start, rng)).collect();
+        let mut kept = Vec::new();
+        for _ in 0..self.most_strides {
+            let strides: Vec<_> = walks
+                .iter()
+                .map(|walk| walk.stride(rng.u32(self.stride_plies.clone()), policy, rng))
+                .collect();
+            let mut samples: Vec<_> =
+                strides.iter().flatten().map(|next| Sample::new(&next.position, 0)).collect();
+            teacher(&mut samples);
+            let mut scores = samples.iter().map(|sample| sample.centipawns.saturating_abs());
+            for (walk, stride) in walks.iter_mut().zip(strides) {
+                match stride {
+                    Some(next) if scores.next().is_some_and(|score| score <= walk.decided) => *walk = next,
+                    _ => walk.takebacks += 1,
+                }
+            }
+            walks.retain(|walk| walk.goes_on(rng));
+            let is_kept = |sample: &Sample| {
+                i32::from(sample.centipawns).abs() <= if rng.bool() { MAX_CENTIPAWNS } else { LOPSIDED_CP }
+            };
+            kept.extend(samples.into_iter().filter(is_kept));
+        }
+        kept
+    }
 }
 
 impl Walk {
@@ -93,9 +92,8 @@ impl Walk {
     }
 
     /// The game some plies later, if it reaches a quiet position that is worth a label.
-    fn stride(&self, policy: &Policy, rng: &mut Rng) -> Option<Self> {
+    fn stride(&self, plies: u32, policy: &Policy, rng: &mut Rng) -> Option<Self> {
         let mut next = self.clone();
-        let plies = rng.u32(STRIDE_PLIES);
         for ply in 1..=plies + SETTLING_PLIES {
             let mv = policy.choose(&next.position, next.last_move, rng)?;
             next.position = next.position.play_unchecked(mv);
@@ -127,19 +125,20 @@ fn lead(position: &Position) -> i32 {
 
 #[cfg(test)]
 mod tests {
+    use super::super::policy::tabiyas_choices;
     use super::*;
 
     #[test]
     fn a_game_gives_few_samples_and_ends_if_the_teacher_finds_each_stride_decisive() {
-        let policy = Policy::imitating_tabiya(50).unwrap();
+        let policy = Policy::fitted_to(tabiyas_choices(50).unwrap());
         let samples_a_game = |score: i16| {
             let teacher =
                 |samples: &mut [Sample]| samples.iter_mut().for_each(|sample| sample.centipawns = score);
-            let block = play(&policy, &teacher, &mut Rng::with_seed(1), 3000);
-            assert!(block.samples.iter().all(|sample| sample.centipawns == score));
-            block.samples.len() / block.games as usize
+            let samples = LONG.walk(vec![Position::start(); 200], &policy, &teacher, &mut Rng::with_seed(1));
+            assert!(samples.iter().all(|sample| sample.centipawns == score));
+            samples.len() / 200
         };
-        assert!((10..=MAX_STRIDES).contains(&samples_a_game(7)));
+        assert!((10..=LONG.most_strides).contains(&samples_a_game(7)));
         // Fifteen strides are tried, and half of their samples are dropped for being lopsided.
         assert!(samples_a_game(900) <= 7);
         assert_eq!(samples_a_game(3000), 0);
@@ -147,10 +146,10 @@ mod tests {
 
     #[test]
     fn a_branch_is_short_and_starts_from_its_root() {
-        let policy = Policy::imitating_tabiya(50).unwrap();
+        let policy = Policy::fitted_to(tabiyas_choices(50).unwrap());
         let root: Position = "4k3/1r6/p1p1p1p1/P1P1P1P1/8/8/7R/4K3 w".parse().unwrap();
-        let samples = branch_off(vec![root; 100], &policy, &|_| {}, &mut Rng::with_seed(1));
-        assert!((101..=100 * BRANCH_STRIDES).contains(&samples.len()), "{}", samples.len());
+        let samples = BRANCH.walk(vec![root; 100], &policy, &|_| {}, &mut Rng::with_seed(1));
+        assert!((101..=100 * BRANCH.most_strides).contains(&samples.len()), "{}", samples.len());
         assert!(samples.iter().all(|sample| sample.piece_count() <= 12));
     }
 }
