@@ -8,6 +8,8 @@ use bytemuck::{bytes_of, bytes_of_mut, cast_slice, cast_slice_mut};
 use tabiya::training::{Weights, read_weights, write_weights};
 
 use super::model::Model;
+use super::rounding;
+use crate::data::Sample;
 use crate::{data, yardstick};
 
 #[derive(clap::Args)]
@@ -15,6 +17,9 @@ pub struct Options {
     /// Networks of which each descends from the one before. One that is named twice counts twice.
     #[arg(required = true)]
     networks: Vec<PathBuf>,
+    /// A shard of about a million positions, in which the errors of rounding are made to cancel.
+    #[arg(long)]
+    positions: Option<PathBuf>,
     /// The network file to write.
     #[arg(long)]
     output: PathBuf,
@@ -25,7 +30,11 @@ pub fn run(options: &Options) -> Result<()> {
     for path in &options.networks {
         total.add_file(path).with_context(|| format!("cannot average {}", path.display()))?;
     }
-    let mean = total.mean();
+    let mut positions = Vec::new();
+    if let Some(shard) = &options.positions {
+        data::read_shard(shard, &mut positions)?;
+    }
+    let mean = total.mean(&positions);
     data::write_atomically(&options.output, &[&write_weights(&mean)])?;
     let loss = Model::import(&mean).mean_loss(&yardstick::samples());
     eprintln!("{}: {} networks, loss on real games {loss:.6}", options.output.display(), total.networks);
@@ -62,11 +71,13 @@ impl Total {
         Ok(())
     }
 
-    fn mean(&self) -> Weights<'static> {
-        let mut means = self.sums.iter().map(|sum| sum / self.networks as f32);
-        let mut next = || means.next().unwrap_or_default();
+    fn mean(&self, positions: &[Sample]) -> Weights<'static> {
         let mut mean = Weights::zeroed(self.width);
-        mean.inputs.to_mut().fill_with(|| next().round_ties_even() as i8);
+        let means: Vec<_> = self.sums.iter().map(|sum| sum / self.networks as f32).collect();
+        let (inputs, others) = means.split_at(mean.inputs.len());
+        mean.inputs = rounding::round(inputs, positions).into();
+        let mut others = others.iter().copied();
+        let mut next = || others.next().unwrap_or_default();
         mean.bias.fill_with(|| next().round_ties_even() as i16);
         for head in &mut mean.heads {
             cast_slice_mut(&mut head.sparse).fill_with(|| next().round_ties_even() as i8);
@@ -107,7 +118,7 @@ mod tests {
         for weights in [network(127, -300, -1, 0.5), network(127, 0, -2, 1.0), network(120, 1, -2, 3.0)] {
             total.add(&weights).unwrap();
         }
-        assert!(write_weights(&total.mean()) == write_weights(&network(125, -100, -2, 1.5)));
+        assert!(write_weights(&total.mean(&[])) == write_weights(&network(125, -100, -2, 1.5)));
         assert!(total.add(&Weights::zeroed(128)).unwrap_err().to_string().contains("128 units"));
     }
 }

@@ -10,6 +10,7 @@ mod lesson;
 mod loss;
 mod model;
 mod narrow;
+mod rounding;
 mod schedule;
 mod stream;
 mod tail;
