@@ -192,7 +192,7 @@ fn adds_to(first: &Finding, second: &Finding, cost: i32) -> bool {
         ReasonKind::KingAttack
             if first.reason.missed == second.reason.missed && is_tangible(&first.reason) =>
         {
-            first.reason.line.len() > LINE_PLIES && first.reason.line.starts_with(&second.reason.line)
+            first.reason.line.len() >= LINE_PLIES && first.reason.line.starts_with(&second.reason.line)
         }
         // A missed chance does not say what is wrong with the move itself.
         ReasonKind::KingAttack if first.reason.missed && !second.reason.missed => {
