@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use bytemuck::{Pod, Zeroable};
-use tabiya::training::wins_at_least;
+use tabiya::training::{Board, Scene, wins_at_least};
 use tabiya_rules::{Bitboard, Color, MoveSet, Piece, Position, Role, Square};
 
 const MAGIC: [u8; 8] = *b"TABIYADT";
@@ -54,6 +54,12 @@ impl Sample {
     pub fn king(&self, color: Color) -> Square {
         let king = Piece::new(color, Role::King);
         self.placements().find(|&(_, piece)| piece == king).map_or(Square::A1, |(square, _)| square)
+    }
+
+    /// What the network's inputs are read from.
+    #[inline(always)]
+    pub fn scene(&self) -> Scene {
+        Scene::new(Board::from_placements(self.placements()))
     }
 
     pub fn placements(&self) -> impl Iterator<Item = (Square, Piece)> {

@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use tabiya::training::numbering::{INPUTS, Input};
-use tabiya::training::{Board, InputList, Scene, head_index};
+use tabiya::training::{InputList, head_index};
 
 use crate::data::Sample;
 
@@ -100,7 +100,7 @@ fn list_inputs(samples: &[Sample], lists: &mut Lists<[Input; 2]>) {
     lists.items.clear();
     lists.starts = vec![0];
     for sample in samples {
-        list.fill(&Scene::new(Board::from_placements(sample.placements())));
+        list.fill(&sample.scene());
         lists.items.extend_from_slice(list.as_slice());
         lists.starts.push(lists.items.len() as u32);
     }

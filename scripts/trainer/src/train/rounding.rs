@@ -4,8 +4,8 @@
 use std::array::from_fn;
 
 use rayon::prelude::*;
+use tabiya::training::InputList;
 use tabiya::training::numbering::INPUTS;
-use tabiya::training::{Board, InputList, Scene};
 
 use crate::data::Sample;
 
@@ -36,7 +36,7 @@ fn users_by_input(samples: &[Sample]) -> Vec<Vec<u32>> {
     let mut users = vec![Vec::new(); INPUTS];
     let mut list = InputList::default();
     for (sample, view) in samples.iter().zip((0..).step_by(2)) {
-        list.fill(&Scene::new(Board::from_placements(sample.placements())));
+        list.fill(&sample.scene());
         for &[ours, theirs] in list.as_slice() {
             users[ours as usize].push(view);
             users[theirs as usize].push(view + 1);
@@ -82,7 +82,7 @@ mod tests {
         const WIDTH: usize = 2 * UNITS;
         let sample = Sample::new(&Position::start(), 0);
         let mut list = InputList::default();
-        list.fill(&Scene::new(Board::from_placements(sample.placements())));
+        list.fill(&sample.scene());
         let inputs = list.as_slice();
         let weight = |unit: usize| unit as f32 / 10.0 - 3.02;
         let exact: Vec<_> = (0..INPUTS * WIDTH).map(|index| weight(index % WIDTH)).collect();
