@@ -64,15 +64,12 @@ impl<const TILES: usize> Accumulators<TILES> {
         let top = path.plies;
         self.set_scenes(path, position);
         let nearby = top.saturating_sub(LONGEST_CATCH_UP)..top + 1;
-        let start = nearby.rev().find(|&ply| self.frames[ply].is_computed).unwrap_or_else(
-            #[inline(always)]
-            || {
-                // The parent comes first, since its other children will need it too.
-                let parent = top.saturating_sub(1);
-                self.updater.refresh(cpu, layer, &mut self.frames[parent], [true; 2]);
-                parent
-            },
-        );
+        let computed = nearby.rev().find(|&ply| self.frames[ply].is_computed);
+        // Starting afresh, the parent comes first, since its other children will need it too.
+        let start = computed.unwrap_or(top.saturating_sub(1));
+        if computed.is_none() {
+            self.updater.refresh(cpu, layer, &mut self.frames[start], [true; 2]);
+        }
         for ply in start..top {
             if let [parent, child, ..] = &mut self.frames[ply..] {
                 self.updater.update(cpu, layer, parent, child);

@@ -65,9 +65,10 @@ impl Tail {
     /// The sparse units, from their weighted sums of the products.
     #[inline(always)]
     pub fn sparse_units(&self, sums: &Sums) -> [f32; SPARSE] {
-        let mut units = self.sparse_bias;
-        for (unit, &sum) in units.iter_mut().zip(sums) {
-            *unit += sum as f32 * (PRODUCT_ONE * SPARSE_WEIGHT_ONE).recip();
+        // Added in place, the sums would go through memory in pieces.
+        let mut units = [0.0; SPARSE];
+        for i in 0..SPARSE {
+            units[i] = self.sparse_bias[i] + sums[i] as f32 * (PRODUCT_ONE * SPARSE_WEIGHT_ONE).recip();
         }
         units
     }
