@@ -134,13 +134,13 @@ parameters! {
     razor_per_square_depth = 199 in 100..=500;
 
     /// Reverse futility: the greatest depth.
-    reverse_futility_depth = 10 in 5..=16;
+    reverse_futility_depth = 14 in 5..=16;
     /// How far above beta the evaluation must be.
     reverse_futility_base = 18 in -50..=100;
     /// Added for each ply.
     reverse_futility_per_depth = 42 in 20..=150;
     /// Added for each squared ply.
-    reverse_futility_per_square_depth = 5 in 0..=15;
+    reverse_futility_per_square_depth = 2 in 0..=15;
     /// Taken off when the evaluation is improving.
     reverse_futility_improving = 69 in 0..=150;
     /// Taken off at a cut node.
@@ -183,7 +183,7 @@ parameters! {
     probcut_stored_margin = 405 in 200..=800;
 
     /// From this depth a PV node without a stored move loses a ply.
-    unexplored_pv_depth = 3 in 2..=8;
+    unexplored_pv_depth = 6 in 2..=8;
     /// The same for a cut node.
     unexplored_cut_depth = 6 in 2..=10;
 
@@ -196,11 +196,11 @@ parameters! {
     /// The history that is worth a ply of depth when pruning.
     pruning_history_per_ply = 7491 in 3000..=16000;
     /// Futility: the greatest reduced depth.
-    futility_depth = 9 in 4..=14;
+    futility_depth = 13 in 4..=14;
     /// The most that a quiet move is expected to gain.
     futility_base = 128 in 0..=250;
     /// Added for each reduced ply.
-    futility_per_depth = 119 in 50..=200;
+    futility_per_depth = 75 in 50..=200;
     /// The history that adds one unit.
     futility_history_divisor = 46 in 15..=150;
     /// The percentage of the evaluation's correction that is added, as a measure of doubt.
@@ -244,15 +244,15 @@ parameters! {
     /// Below the least depth, a stored move that beat an evaluation this far below alpha counts as singular.
     untested_singular_margin = 30 in 0..=150;
     /// Plies taken off a stored move that is not singular, where a fail-high is expected.
-    singular_reduction = 2 in 0..=4;
+    singular_reduction = 3 in 0..=4;
     /// How far the other moves must fall short, in sixteenths of a unit for each ply.
-    singular_margin = 23 in 6..=48;
+    singular_margin = 10 in 6..=48;
     /// Added at a node that has left the PV.
     singular_margin_was_pv = 16 in 0..=40;
     /// How much further for a second ply.
-    double_extension_margin = 17 in 0..=60;
+    double_extension_margin = 4 in 0..=60;
     /// How much further for a third.
-    triple_extension_margin = 71 in 20..=200;
+    triple_extension_margin = 45 in 20..=200;
     /// Added to both at a PV node.
     extension_margin_pv = 271 in 100..=500;
 
@@ -291,7 +291,7 @@ parameters! {
     /// Added at a cut node.
     reduction_cut_node = 1339 in 500..=2800;
     /// And if it has no stored move.
-    reduction_cut_node_unexplored = 800 in 0..=1800;
+    reduction_cut_node_unexplored = 1500 in 0..=1800;
     /// Added when the evaluation is not improving.
     reduction_not_improving = 472 in 0..=1500;
     /// Added for a quiet move when the stored move is noisy.
