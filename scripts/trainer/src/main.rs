@@ -2,6 +2,7 @@
 
 mod data;
 mod import;
+mod kit;
 mod label;
 mod progress;
 mod train;
@@ -20,6 +21,8 @@ enum Command {
     Yardstick(yardstick::Options),
     /// Train a network on labelled positions.
     Train(train::Options),
+    /// Pack what `scripts/gpu` needs to train on a graphics card.
+    Kit(kit::Options),
     /// Average networks of one run, which cancels the noise of its steps.
     Average(train::average::Options),
     /// Make a network file of a checkpoint.
@@ -32,6 +35,7 @@ fn main() -> anyhow::Result<()> {
         Command::Import(options) => import::run(&options),
         Command::Yardstick(options) => yardstick::run(&options),
         Command::Train(options) => train::run(&options),
+        Command::Kit(options) => kit::run(&options),
         Command::Average(options) => train::average::run(&options),
         Command::Convert(options) => train::convert::run(&options),
     }

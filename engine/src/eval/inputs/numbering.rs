@@ -198,6 +198,13 @@ const fn first_inputs() -> ([[[u16; 16]; 16]; 8], usize) {
     (table, next as usize)
 }
 
+/// The input for two pieces as the viewer sees them. It means nothing unless they are linked or paired.
+#[cfg(feature = "training")]
+pub fn couple_input(pieces: [Piece; 2], [first, second]: [Square; 2]) -> Input {
+    let are_pawns = pieces.iter().all(|piece| piece.role() == Role::Pawn);
+    View::new(Color::White, Square::A1).couple(Couple::new(are_pawns, first, second as u32), pieces)
+}
+
 /// All inputs, in runs that mean nearly the same: one placement in each king bucket, or one couple on each edge.
 #[cfg(feature = "training")]
 pub fn families() -> Vec<Range<usize>> {

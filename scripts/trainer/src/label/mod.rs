@@ -2,7 +2,7 @@
 
 mod direct;
 mod feed;
-mod openings;
+pub mod openings;
 mod uci;
 
 use std::path::PathBuf;
@@ -14,7 +14,7 @@ use tabiya_rules::Position;
 
 use crate::data::{self, Sample};
 use crate::progress::Progress;
-pub use direct::{School, TeacherNetwork};
+pub use direct::{LAST_PLY, School, TeacherNetwork};
 pub use feed::Feed;
 
 const DEFAULT_TEACHER: &str = "/usr/games/stockfish";

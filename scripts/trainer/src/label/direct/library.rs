@@ -11,18 +11,18 @@ use super::policy::Example;
 use crate::import::for_each_game;
 
 /// Few games are longer, and those that are would count for too much.
-const LAST_PLY: usize = 300;
+pub const LAST_PLY: usize = 300;
 /// Games have their first plies in common, so the earlier of these are drawn less often.
 const COMMON_PLIES: usize = 16;
 
 #[derive(Default)]
 pub struct Library {
-    games: Vec<Line>,
+    pub games: Vec<Line>,
 }
 
-struct Line {
-    start: Position,
-    moves: Vec<Move>,
+pub struct Line {
+    pub start: Position,
+    pub moves: Vec<Move>,
 }
 
 impl Library {

@@ -19,6 +19,7 @@ use tabiya_rules::Position;
 
 use super::{Block, Labeller, openings};
 use crate::data::Sample;
+pub use library::LAST_PLY;
 use library::Library;
 pub use network::TeacherNetwork;
 use policy::Policy;
@@ -37,9 +38,9 @@ const SEARCHED_PERCENT: usize = 45;
 
 /// What all threads that label have in common.
 pub struct School {
-    teacher: TeacherNetwork,
-    policy: Policy,
-    library: Library,
+    pub teacher: TeacherNetwork,
+    pub policy: Policy,
+    pub library: Library,
 }
 
 impl School {

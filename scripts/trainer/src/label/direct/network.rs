@@ -42,7 +42,7 @@ pub struct TeacherNetwork {
     /// By tile.
     pub biases: Vec<Factors>,
     /// By the place of the viewer's king, tile and input.
-    rows: Vec<[Factors; INPUTS_PER_KING]>,
+    pub rows: Vec<[Factors; INPUTS_PER_KING]>,
     /// What each input adds straight to the output of each head.
     pub shortcuts: Vec<[i32; HEADS]>,
     pub heads: Vec<Head>,

@@ -21,7 +21,7 @@ const SHARPNESS: i32 = 2;
 const VARYING_PLIES: RangeInclusive<u32> = 0..=6;
 
 pub struct Policy {
-    strengths: Box<[f32; VALUES]>,
+    pub strengths: Box<[f32; VALUES]>,
 }
 
 /// A move that a search or a person chose.
