@@ -55,6 +55,8 @@ def main() -> None:
     print(f"{games} games, {samples.total()} positions")
     print(f"EVEN_ODDS_UNITS = {even_odds * arguments.units / 100:.0f}")
     print(f"SPREAD_UNITS = {spread * arguments.units / 100:.0f}")
+    spread = max(range(10, 130), key=lambda spread: log_likelihood(samples, 100, spread))
+    print(f"SPREAD_UNITS = {spread * arguments.units / 100:.0f}, if the scale stays as it is")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,12 @@ use tabiya_rules::Color;
 
 use crate::score::Score;
 
-// Fitted to 1,000 of Tabiya's own games at 1 s + 0.01 s by `scripts/fit_wdl.py`.
+// Fitted to 1,000 of Tabiya's own games at 1 s + 0.01 s from `unbalanced.epd`, by `scripts/fit_wdl.py`. They put even
+// odds at 190 ± 10. The scale moves only if it is outside that range, as stored scores and older networks move with it.
 /// The score at which half the games are won, shown as 100 centipawns.
 pub const EVEN_ODDS_UNITS: i32 = 199;
 /// How gradually the chance of a win rises around that score.
-const SPREAD_UNITS: f64 = 79.0;
+const SPREAD_UNITS: f64 = 66.0;
 
 /// What tools take for a tablebase win, less the plies to reach it.
 const TABLEBASE_CENTIPAWNS: i32 = 20_000;
@@ -22,8 +23,8 @@ pub(super) fn units_of(centipawns: i32) -> i32 {
 }
 
 impl Score {
-    /// The score in hundredths of a pawn, unless it is a mate. 100 wins half of Tabiya's games against itself, and a
-    /// tablebase win is 20,000 less the plies to reach it.
+    /// The score in hundredths of a pawn, unless it is a mate. 100 wins about half of Tabiya's games against itself,
+    /// and a tablebase win is 20,000 less the plies to reach it.
     pub fn centipawns(self) -> Option<i32> {
         match (self.plies_to_mate(), self.plies_to_tablebase()) {
             (Some(_), _) => None,
