@@ -30,15 +30,17 @@ BLOCK = 256
 LANES = 32
 
 
-def source(sizes: Mapping[str, int]) -> str:
-    constants = [f"constexpr int {name} = {size};" for name, size in {"BLOCK": BLOCK, **sizes}.items()]
+def source(constants: Mapping[str, float]) -> str:
+    """The kernels, after the numbers that they share with Python, each with the type that it has here."""
+    shared = {"BLOCK": BLOCK, "LANES": LANES, **constants}
+    lines = [f"constexpr {type(value).__name__} {name} = {value};" for name, value in shared.items()]
     folder = Path(__file__).with_name("kernels")
-    return "\n".join(constants + [f'#line 1 "{name}"\n{(folder / name).read_text()}' for name in SOURCES])
+    return "\n".join(lines + [f'#line 1 "{name}"\n{(folder / name).read_text()}' for name in SOURCES])
 
 
 class Card:
-    def __init__(self, sizes: Mapping[str, int], seed: int) -> None:
-        self._module = cupy.RawModule(code=source(sizes), options=("-std=c++17", "-default-device"))
+    def __init__(self, constants: Mapping[str, float], seed: int) -> None:
+        self._module = cupy.RawModule(code=source(constants), options=("-std=c++17", "-default-device"))
         self._kernels: dict[str, Any] = {}
         self._buffers: list[Any] = []
         self._seeds = itertools.count(int(np.random.default_rng(seed).integers(1 << 31)))

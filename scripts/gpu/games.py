@@ -16,9 +16,16 @@ SCORE_BYTES = 2
 HEAD_SHARES = np.array([3, 11, 13, 14, 15, 18, 17, 9]) / 100
 
 
-def sizes(kit: Mapping[str, Array], games: int) -> dict[str, int]:
-    counts = {"REAL_GAMES": len(kit["real_starts"]), "INVENTED_STARTS": len(kit["invented_starts"])}
-    return {"GAMES": games, "CANDIDATES": SLOTS * games, **counts, **teacher.sizes(kit)}
+def constants(kit: Mapping[str, Array], games: int) -> dict[str, int]:
+    real_games, plies = kit["real_moves"].view("<u2").shape
+    return {
+        "GAMES": games,
+        "CANDIDATES": SLOTS * games,
+        "REAL_GAMES": real_games,
+        "LAST_PLY": plies,
+        "INVENTED_STARTS": len(kit["invented_starts"]),
+        **teacher.constants(kit),
+    }
 
 
 class Games:

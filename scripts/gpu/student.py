@@ -9,9 +9,10 @@ from card import LANES, Array, Card
 from network_file import HEAD, HEADS, INPUTS, TAIL_WEIGHTS, WIDTH
 
 ACTIVATION_ONE = 181
-SPARSE_WEIGHT_ONE = 128
+SPARSE_WEIGHT_ONE = 128.0
+# Added to a signed byte, so that several can be summed in one word.
 BYTE_BIAS = 128
-CENTIPAWNS_PER_OUTPUT = 200
+CENTIPAWNS_PER_OUTPUT = 200.0
 SHARPNESS = 1.4
 # The scale and the mean square of a unit's blames, until they have been measured.
 FIRST_GAUGE = (50, 50, 0, 0, 0, 0)
@@ -19,9 +20,23 @@ TALLY = np.dtype([(name, "f4") for name in ("samples", "loss", "error", "gradien
 TOTALS_BYTES = 8
 
 
-def sizes(kit: Mapping[str, Array], batch: int) -> dict[str, int]:
-    families = int(kit["family_of"].view("<u2").max()) + 1
-    return {"WIDTH": WIDTH, "INPUTS": INPUTS, "HEADS": HEADS, "FAMILIES": families, "BATCH": batch}
+def count_families(kit: Mapping[str, Array]) -> int:
+    return int(kit["family_of"].view("<u2").max()) + 1
+
+
+def constants(kit: Mapping[str, Array], batch: int) -> dict[str, float]:
+    return {
+        "WIDTH": WIDTH,
+        "INPUTS": INPUTS,
+        "HEADS": HEADS,
+        "FAMILIES": count_families(kit),
+        "BATCH": batch,
+        "ACTIVATION_ONE": ACTIVATION_ONE,
+        "SPARSE_WEIGHT_ONE": SPARSE_WEIGHT_ONE,
+        "BYTE_BIAS": BYTE_BIAS,
+        "CENTIPAWNS_PER_OUTPUT": CENTIPAWNS_PER_OUTPUT,
+        "SHARPNESS": SHARPNESS,
+    }
 
 
 def chance(outputs: Array) -> Array:
@@ -33,6 +48,7 @@ class Student:
     def __init__(self, card: Card, kit: Mapping[str, Array], batch: int) -> None:
         self._card = card
         self._batch = batch
+        self._families = count_families(kit)
         self._family_of = kit["family_of"].view("<u2").ravel()
         card.put("family_of", self._family_of)
         card.put("couple_numbers", kit["couple_numbers"])
@@ -106,9 +122,7 @@ class Student:
         step = np.float32(rate), np.float32(snap)
         card.launch("descend_biases", WIDTH, np.float32(rate))
         # A family that moved would pull its rows off their bytes.
-        card.launch(
-            "descend_families", (int(self._family_of[-1]) + 1) * LANES, np.float32(0 if snap else rate)
-        )
+        card.launch("descend_families", self._families * LANES, np.float32(0 if snap else rate))
         card.launch("descend_rows", warps, card.seed(), *step)
         card.launch("descend_sparse", HEADS * WIDTH * LANES, card.seed(), *step)
         card.launch("descend_tails", HEADS * TAIL_WEIGHTS, np.float32(rate))

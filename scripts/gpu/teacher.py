@@ -14,8 +14,9 @@ BLOCK = 512
 VIEWS_IN_BLOCK = 8192
 
 
-def sizes(kit: Mapping[str, Array]) -> dict[str, int]:
+def constants(kit: Mapping[str, Array]) -> dict[str, int]:
     return {
+        "INPUTS_PER_KING": INPUTS_PER_KING,
         "TEACHER_TILES": len(kit["teacher_biases"]),
         "TEACHER_BLOCK": BLOCK,
         "VIEWS_IN_BLOCK": VIEWS_IN_BLOCK,

@@ -52,7 +52,7 @@ class Trainer:
     def __init__(self, kit: Mapping[str, Array], start: Array, sizes: Sizes) -> None:
         # The weights seed the games, so a run that goes on from another meets new ones.
         seed = zlib.crc32(start["heads"].tobytes())
-        self.card = Card({**games.sizes(kit, sizes.games), **student.sizes(kit, sizes.batch)}, seed)
+        self.card = Card({**games.constants(kit, sizes.games), **student.constants(kit, sizes.batch)}, seed)
         self.games = games.Games(self.card, kit, sizes.games, sizes.window, sizes.batch)
         self.student = student.Student(self.card, kit, sizes.batch)
         self.student.load(start)

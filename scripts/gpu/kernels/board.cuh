@@ -37,7 +37,7 @@ __device__ u64 line(int square, int direction) {
     return ranks > 0 ? longest << 8 * ranks : longest >> -8 * ranks;
 }
 
-// A subtraction's borrow runs up to the first blocker. Tables would cost a card more than this.
+// A subtraction's borrow runs up to the first blocker.
 __device__ u64 slide(int square, int direction, u64 occupied) {
     u64 others = line(square, direction) ^ only(square);
     u64 upwards = (occupied & others) - only(square);

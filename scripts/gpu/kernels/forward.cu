@@ -1,17 +1,11 @@
 // The student's way forward, on quantised weights as in the engine.
 
 constexpr int PRODUCTS = WIDTH / 2;
-constexpr int ACTIVATION_ONE = 181;
 constexpr float PRODUCT_ONE = 128;
-constexpr float SPARSE_WEIGHT_ONE = 128;
-constexpr float CENTIPAWNS_PER_OUTPUT = 200;
 // The loss is the trainer's: see `train/loss.rs`.
-constexpr float SHARPNESS = 1.4f;
 constexpr float RAW_PULL = 0.002f;
 // A lane has so many units of a row.
 constexpr int SHARE = 8;
-// Added to a signed byte, so that several can be summed in one word.
-constexpr int BYTE_BIAS = 128;
 static_assert(WIDTH == SHARE * LANES && WIDTH == BLOCK,
               "a warp has a row, and a block has a thread for each product");
 

@@ -7,7 +7,6 @@ constexpr int REAL_PERCENT = 35;
 constexpr int OPENING_PERCENT = 40;
 constexpr int FIRST_PLY = 6;
 constexpr int LAST_OPENING_PLY = 24;
-constexpr int LAST_PLY = 300;
 // A real game may be shorter than the ply that is drawn for it.
 constexpr int START_TRIES = 32;
 

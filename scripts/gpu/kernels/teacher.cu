@@ -4,7 +4,6 @@
 // block's shared memory. So each side's view of each board is sorted by that place.
 
 constexpr int KING_PLACES = 32;
-constexpr int INPUTS_PER_KING = 11 * 64;
 constexpr int TEACHER_HEADS = 8;
 constexpr int TEACHER_UNITS = 16;
 constexpr int TEACHER_ONE = 127;

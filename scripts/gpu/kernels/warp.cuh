@@ -10,7 +10,6 @@ using u64 = unsigned long long;
 #define UNROLL PRAGMA(unroll)
 #define UNROLL_BY(times) PRAGMA(unroll times)
 
-constexpr int LANES = 32;
 constexpr int WARPS_IN_BLOCK = BLOCK / LANES;
 constexpr u32 ALL_LANES = 0xffffffff;
 
