@@ -61,11 +61,13 @@ class Trainer:
         self._yardstick = kit["yardstick_boards"], kit["yardstick_scores"].view("<i2").ravel()
 
     def describe(self) -> str:
+        on_real_games = f"loss on real games {self.student.loss(*self._yardstick):.6f}"
+        if self.steps == 0:
+            return on_real_games
         fresh = int(self.games.arrivals().sum())
         return (
             f"{self.steps * self.batch // 10**6} million samples, of {fresh // 10**6} million fresh ones, "
-            f"training loss {self.student.last_batch_loss():.6f}, "
-            f"loss on real games {self.student.loss(*self._yardstick):.6f}"
+            f"training loss {self.student.last_batch_loss():.6f}, {on_real_games}"
         )
 
     def run(self, seconds: float, peak_rate: float, reuse: float, output: Path) -> None:

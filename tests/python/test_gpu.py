@@ -186,6 +186,10 @@ def test_a_saved_network_is_unchanged_and_has_the_trainers_loss(trainer, tmp_pat
     assert capsys.readouterr().out.split("real games")[1] == expected.split("real games")[1]
 
 
+def test_no_training_loss_is_claimed_before_the_first_step(trainer):
+    assert "training loss" not in trainer.describe()
+
+
 def test_each_layer_learns_from_the_games_and_snapped_weights_rest(trainer):
     trainer.games.play_round()
     assert trainer.games.arrivals()[1:].all()
