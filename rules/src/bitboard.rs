@@ -76,6 +76,24 @@ impl Bitboard {
         }
     }
 
+    /// The squares ahead of these on their files, in the direction of `color`'s pawns.
+    ///
+    /// ```
+    /// use tabiya_rules::{Color, Square};
+    ///
+    /// let pawn = Square::C6.bitboard();
+    /// assert!(pawn.front_span(Color::White).into_iter().eq([Square::C7, Square::C8]));
+    /// assert_eq!(Square::H8.bitboard().front_span(Color::Black).count(), 7);
+    /// ```
+    #[inline(always)]
+    pub fn front_span(self, color: Color) -> Self {
+        let Self(mut span) = self.forward(color);
+        for shift in [8, 16, 32] {
+            span |= if color == Color::White { span << shift } else { span >> shift };
+        }
+        Self(span)
+    }
+
     /// Every square moved one file towards the h-file.
     #[inline(always)]
     pub const fn east(self) -> Self {

@@ -5,10 +5,6 @@ use tabiya_rules::{Bitboard, Color, File, Position, Rank, Role, Square, attacks}
 use super::ending::is_ending;
 use crate::analysis::glance::{is_in_danger, reach};
 
-fn ahead(squares: Bitboard, color: Color) -> Bitboard {
-    (0..7).fold(Bitboard::EMPTY, |span, _| (span | squares).forward(color))
-}
-
 fn beside(squares: Bitboard) -> Bitboard {
     squares.east() | squares.west()
 }
@@ -35,9 +31,9 @@ pub(super) fn isolated_pawns(position: &Position, victim: Color) -> Bitboard {
 }
 
 pub(super) fn passed_pawns(position: &Position, victim: Color) -> Bitboard {
-    let guarded = ahead(position.pieces(victim, Role::Pawn), victim);
+    let guarded = position.pieces(victim, Role::Pawn).front_span(victim);
     let pawns = position.pieces(!victim, Role::Pawn);
-    pawns & !(guarded | beside(guarded)) & !ahead(pawns, victim)
+    pawns & !(guarded | beside(guarded)) & !pawns.front_span(victim)
 }
 
 pub(super) fn passed_pawns_on_sixth(position: &Position, victim: Color) -> Bitboard {
@@ -50,7 +46,7 @@ pub(super) fn passed_pawns_on_seventh(position: &Position, victim: Color) -> Bit
 
 pub(super) fn outposts(position: &Position, victim: Color) -> Bitboard {
     let protected = attacks::pawns(!victim, position.pieces(!victim, Role::Pawn));
-    let assailable = beside(ahead(position.pieces(victim, Role::Pawn), victim));
+    let assailable = beside(position.pieces(victim, Role::Pawn).front_span(victim));
     let rim = File::A.bitboard() | File::H.bitboard();
     let knights = position.pieces(!victim, Role::Knight) & protected & !assailable & !rim;
     those(knights, |knight| (Rank::Fifth..=Rank::Sixth).contains(&rank_for(!victim, knight)))
@@ -79,7 +75,7 @@ pub(super) fn shut_in_bishops(position: &Position, victim: Color) -> Bitboard {
     let unsafe_squares = attacks::pawns(!victim, position.pieces(!victim, Role::Pawn));
     let blocked = position.pieces(victim, Role::Pawn) & pawns.forward(!victim);
     those(position.pieces(victim, Role::Bishop), |bishop| {
-        let forward = ahead(bishop.rank().bitboard(), victim);
+        let forward = bishop.rank().bitboard().front_span(victim);
         let sight = attacks::bishop(bishop, pawns) & forward;
         let squares = sight & !position.pieces(victim, Role::Pawn) & !unsafe_squares;
         rank_for(victim, bishop) != Rank::First && squares.count() <= 1 && (sight & blocked).any()

@@ -12,11 +12,7 @@ pub(super) fn passed_pawns(board: &Board) -> Bitboard {
 
 #[inline(always)]
 fn passed(board: &Board, color: Color) -> Bitboard {
-    let Bitboard(mut span) = board.pawns(!color).forward(!color);
-    for shift in [8, 16, 32] {
-        span |= if color == Color::White { span >> shift } else { span << shift };
-    }
-    let span = Bitboard(span);
+    let span = board.pawns(!color).front_span(!color);
     board.pawns(color) & !(span | span.east() | span.west())
 }
 

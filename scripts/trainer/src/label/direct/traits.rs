@@ -95,12 +95,6 @@ fn attacking_squares(position: &Position, color: Color, target: Square) -> [Bitb
     [by_pawn, attacks::knight(target), diagonal, straight, diagonal | straight, attacks::king(target)]
 }
 
-/// The squares ahead of these, for `color`.
-#[inline(always)]
-fn span(squares: Bitboard, color: Color) -> Bitboard {
-    (0..6).fold(squares.forward(color), |span, _| span | span.forward(color))
-}
-
 impl<'a> Scene<'a> {
     pub fn new(position: &'a Position, last_move: Option<Move>) -> Self {
         let us = position.side_to_move();
@@ -119,7 +113,7 @@ impl<'a> Scene<'a> {
         }
         threats[Role::Pawn] |= attacks::pawns(!us, their_men & !position.by_role(Role::Pawn));
 
-        let their_span = span(position.pieces(!us, Role::Pawn), !us);
+        let their_span = position.pieces(!us, Role::Pawn).front_span(!us);
         let our_pawns = position.pieces(us, Role::Pawn);
         Self {
             position,
@@ -132,7 +126,7 @@ impl<'a> Scene<'a> {
             checks: attacking_squares(position, us, their_king),
             threats,
             beyond_pawns: !(their_span | their_span.east() | their_span.west()),
-            open_files: !(our_pawns | span(our_pawns, us) | span(our_pawns, !us)),
+            open_files: !(our_pawns | our_pawns.front_span(us) | our_pawns.front_span(!us)),
         }
     }
 
