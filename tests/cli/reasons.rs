@@ -61,6 +61,22 @@ fn a_sentence_says_nothing_that_the_board_belies() {
 }
 
 #[test]
+fn a_knight_that_is_shut_in_a_corner_is_counted_as_lost() {
+    for (fen, san, is_shut_in) in [
+        ("r3k3/pp4pp/8/3N4/8/8/PP4PP/4K3 b - - 0 18", "g6", true),
+        ("r3k3/pp3ppp/8/3N4/8/8/PP3PPP/4K3 b - - 0 18", "g5", true),
+        ("r3k1n1/pp3ppp/8/3N4/8/8/PP3PPP/4KB2 b - - 0 18", "h5", true),
+        ("3k4/pp4pp/8/8/4n3/8/PP4PP/3K3R w - - 0 18", "b3", true),
+        // The way out by b6 is open.
+        ("r3k3/1p4pp/p7/P2N4/8/8/1P4PP/4K3 b - - 0 18", "h6", false),
+    ] {
+        let reason = &review(&format!("[FEN \"{fen}\"]\n\n{san} *"))["moves"][0]["reasons"][0];
+        assert_eq!(reason["gain"] == 2, is_shut_in, "{reason}");
+        assert_eq!(reason["sentence"].as_str().unwrap().ends_with("wins a rook."), !is_shut_in, "{reason}");
+    }
+}
+
+#[test]
 fn a_mate_is_named_only_where_the_score_is_one() {
     for (fen, san) in [
         ("4r1k1/8/p2qPpN1/5P2/2Pp4/1R1P2p1/P4bK1/5R2 w - - 0 39", "Rb7"),

@@ -42,7 +42,7 @@ pub(super) fn find(
         let Some(haul) = Haul::of(mended.shown, !comparison.victim, |plies| anyway(comparison, plies)) else {
             break;
         };
-        let Some(weight) = weigh(comparison, haul) else { break };
+        let Some(weight) = weigh(&mended, haul) else { break };
         match check(probe, game, &mended, haul)? {
             Check::Holds => return Ok((Some(describe(probe, game, &mended, haul, weight)?), None)),
             Check::Mended(course) => better = Some(course),
@@ -65,8 +65,9 @@ fn anyway(comparison: &Comparison, plies: usize) -> i32 {
 /// The centipawns that the haul stands for, if the other line avoids it and the scores agree.
 fn weigh(comparison: &Comparison, haul: Haul) -> Option<i32> {
     let is_other_a_mate = comparison.other_score.moves_to_mate().is_some();
-    let swing = haul.gain - anyway(comparison, haul.plies);
-    let share = haul.gain.min(swing);
+    let gain = haul.sure_gain(comparison.shown, !comparison.victim);
+    let swing = gain - anyway(comparison, haul.plies);
+    let share = gain.min(swing);
     let is_borne_out =
         comparison.cost() >= LEAST_COST * swing.min(3) && centipawns(comparison.score) < STILL_WINNING;
     // Beside a mate, only a piece is worth a word.
@@ -163,7 +164,8 @@ fn describe(
         |threat: &Course| Haul::of(threat, winner, |_| 0).is_some_and(|won| 2 * won.gain > haul.gain);
     let threat = means::threat(probe, game, comparison)?.zip(game.position().pass());
     let fact = Fact::Material {
-        gain: haul.gain,
+        gain: haul.sure_gain(course, winner),
+        cornered_knight: haul.cornered_knight(course, winner),
         anyway: anyway(comparison, haul.plies).max(0),
         means: means::find(course, winner, haul.plies)
             .filter(|means| matches!(means, Means::Tactic(_)) || !takes_the_same(comparison)),

@@ -54,6 +54,8 @@ pub enum Fact {
     Material {
         /// What stays won, counting 1, 3, 3, 5 and 9.
         gain: i32,
+        /// The square of a knight of the winner's that may not get out again. The gain counts it as lost.
+        cornered_knight: Option<Square>,
         /// How much of that the other line wins too, as when both take a piece back.
         anyway: i32,
         /// How it is won, where that has a name.

@@ -1,13 +1,19 @@
 //! Won and lost material, in words.
 
 use super::{ROLES, Scene, piece, worth};
-use crate::rules::Role;
+use crate::rules::{Role, Square};
 use crate::show::text::listed;
 use crate::{Means, Motif, Tactic};
 
 const MINORS: [Role; 2] = [Role::Knight, Role::Bishop];
 
-pub(super) fn sentence(scene: &Scene, means: Option<&Means>, anyway: i32, was_threatened: bool) -> String {
+pub(super) fn sentence(
+    scene: &Scene,
+    means: Option<&Means>,
+    anyway: i32,
+    was_threatened: bool,
+    cornered_knight: Option<Square>,
+) -> String {
     let mut booty = booty(scene);
     if let Some(Means::Unprotected(role, _) | Means::Outnumbered(role, _) | Means::CheaperAttacker(role, _)) =
         means
@@ -30,7 +36,9 @@ pub(super) fn sentence(scene: &Scene, means: Option<&Means>, anyway: i32, was_th
     let surplus = (scene.reason.gain())
         .filter(|&gain| 2 * anyway >= gain)
         .map(|gain| format!(": {} more than {other}", worth(gain - anyway)));
-    format!("{head}; {} {booty}{}.", scene.quoted(), surplus.unwrap_or_default())
+    let doubt =
+        cornered_knight.map(|corner| format!(", though {} may not get out", piece(Role::Knight, corner)));
+    format!("{head}; {} {booty}{}{}.", scene.quoted(), surplus.unwrap_or_default(), doubt.unwrap_or_default())
 }
 
 fn allowed(scene: &Scene, means: Option<&Means>) -> String {

@@ -50,8 +50,8 @@ impl Reason {
         let scene = Scene { reason: self, start: position };
         match &self.fact {
             &Fact::Mate { moves, pattern, .. } => mate(&scene, moves, pattern),
-            Fact::Material { means, anyway, was_threatened, .. } => {
-                material::sentence(&scene, means.as_ref(), *anyway, *was_threatened)
+            &Fact::Material { ref means, anyway, was_threatened, cornered_knight, .. } => {
+                material::sentence(&scene, means.as_ref(), anyway, was_threatened, cornered_knight)
             }
             &Fact::Draw { rule, is_perpetual, .. } => draw(&scene, rule, is_perpetual),
             Fact::UnclaimedDraw(claim) => format!("A draw could have been claimed by {claim}."),
