@@ -15,6 +15,8 @@ const WIN: (usize, i32) = (4, 300);
 /// It is drawn once so many are within so many, from this ply on.
 const DRAW: (usize, i32) = (8, 14);
 const FIRST_DRAWN_PLY: usize = 50;
+/// The hash grows with the clock, so that it is about as full as in a longer game.
+const MEGABYTES_PER_SECOND: usize = 2;
 
 struct Player {
     engine: Engine,
@@ -57,7 +59,11 @@ fn adjudicate(scores: &[i32]) -> Option<f64> {
 
 /// White's points.
 fn play(mut players: [&mut Player; 2], mut game: Game, limits: Limits) -> Result<f64, Box<dyn Error>> {
-    players.iter_mut().for_each(|player| player.engine.clear());
+    let seconds = limits.clock.map_or(0, |clock| clock.remaining.as_secs() as usize);
+    for player in &mut players {
+        player.engine.set_hash(MEGABYTES_PER_SECOND * seconds.max(1))?;
+        player.engine.clear();
+    }
     let mut scores = Vec::new();
     let mut limits = [limits; 2];
     while game.ending().is_none() && game.claims().is_empty() {
@@ -84,7 +90,6 @@ fn play(mut players: [&mut Player; 2], mut game: Game, limits: Limits) -> Result
 fn main() -> Result<(), Box<dyn Error>> {
     let player = || -> Result<_, Box<dyn Error>> {
         let mut engine = Engine::new()?;
-        engine.set_hash(2)?;
         engine.set_network(std::env::args_os().nth(1).as_deref().map(AsRef::as_ref))?;
         Ok(Player { engine, values: Vec::new() })
     };
