@@ -3,6 +3,7 @@
 
 In each pair of games, each change goes to a side at random, so that every game counts for every change.
 A parameter to --climb is a step higher for one side and a step lower for the other, and follows the winner.
+With --hold it stays where it is, so that the results of separate runs can be added up.
 Example: scripts/factors.py selfplay razor_base=200 --climb futility_base=120:50 --book book.epd
 """
 
@@ -11,7 +12,7 @@ import random
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.pairing import load_openings
@@ -29,6 +30,8 @@ class Climber:
     name: str
     value: float
     step: float
+    # The points of the side that had the higher value.
+    higher: Tally = field(default_factory=Tally)
 
     @staticmethod
     def read(text: str) -> "Climber":
@@ -67,13 +70,14 @@ class Experiment:
         for change, owner in owners.items():
             sides[owner] |= read_change(change)
         first = runner.play_pair(self.openings[number % len(self.openings)], *sides)
+        second = (1 - first[0], 1 - first[1])
+        rate = 0 if self.arguments.hold else CLIMB_RATE / (1 + number / CLIMB_PAIRS)
         with self.lock:
             for climber, way in climbers:
-                climber.value += (
-                    way * climber.step * (sum(first) - 1) * CLIMB_RATE / (1 + number / CLIMB_PAIRS)
-                )
+                climber.value += way * climber.step * (sum(first) - 1) * rate
+                climber.higher.pairs.append(first if way > 0 else second)
             for change, owner in owners.items():
-                self.tallies[change].pairs.append((1 - first[0], 1 - first[1]) if owner else first)
+                self.tallies[change].pairs.append(second if owner else first)
             print(f"{2 * number + 2} of {self.arguments.games} games", end="\r", file=sys.stderr)
 
 
@@ -85,6 +89,7 @@ def main() -> None:
     parser.add_argument("--games", type=int, default=5000)
     parser.add_argument("--limit", default="5000", help="nodes for a move, or a clock as SECONDS+INCREMENT")
     parser.add_argument("--climb", type=Climber.read, nargs="+", default=[], metavar="NAME=VALUE:STEP")
+    parser.add_argument("--hold", action="store_true", help="measure the climbers without moving them")
     parser.add_argument("--both", type=read_change, default={}, help="settings for both sides")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--concurrency", type=int, default=2)
@@ -105,7 +110,8 @@ def main() -> None:
     for change, tally in experiment.tallies.items():
         print(f"{change}: {tally if tally.pairs else 'no games'}")
     for climber in arguments.climb:
-        print(f"{climber.name} = {round(climber.value)}")
+        slope = climber.higher if climber.higher.pairs else "no games"
+        print(f"{climber.name} = {round(climber.value)}; a step up against a step down: {slope}")
 
 
 if __name__ == "__main__":
