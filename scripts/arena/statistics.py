@@ -65,3 +65,18 @@ class Tally:
             f"{len(games)} games, +{games.count(1)} ={games.count(0.5)} -{games.count(0)}, "
             f"{self.score:.1%}, Elo {self.elo_in_words()}"
         )
+
+
+def shrunken_elos(tallies: list[Tally]) -> list[float]:
+    """The Elo to believe of each of many small effects: the part that their spread shows not to be luck.
+
+    This is empirical Bayes, with one normal prior around zero.
+    """
+    measured = [(elo(tally.score), (tally.elo_margin() / Z_95) ** 2) for tally in tallies]
+    usable = [(value, noise) for value, noise in measured if 0 < noise < math.inf]
+    if not usable:
+        return [0.0] * len(tallies)
+    # The variance of the true effects. The better measured ones count for more.
+    excess = sum((value**2 - noise) / noise**2 for value, noise in usable)
+    signal = max(0, excess / sum(1 / noise**2 for _, noise in usable))
+    return [value * signal / (signal + noise) if 0 < noise < math.inf else 0 for value, noise in measured]
