@@ -135,10 +135,10 @@ impl Histories {
     #[inline(always)]
     pub(crate) fn of_quiet(&self, around: &Surroundings, piece: Piece, mv: Move) -> i32 {
         let record = &self.quiet[piece.color()][mv.from()][mv.to()];
-        record.common.get()
-            + record.by_exposure[exposure(around.threats, mv)].get()
-            + self.following(around.contexts[0], piece, mv)
-            + self.following(around.contexts[1], piece, mv)
+        let by_squares = record.common.get() + record.by_exposure[exposure(around.threats, mv)].get();
+        let as_countermove = self.following(around.contexts[0], piece, mv) * params::countermove_weight();
+        let as_follow_up = self.following(around.contexts[1], piece, mv) * params::follow_up_weight();
+        by_squares + (as_countermove + as_follow_up) / 128
     }
 
     /// The history that orders quiet moves, which can afford weaker hints as well.

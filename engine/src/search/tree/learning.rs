@@ -48,7 +48,8 @@ impl Heuristics<'_> {
         // A quiet move is not to blame for losing out to a capture.
         let mut penalty = penalty(depth);
         for &failure in failures.iter().filter(|failure| failure.is_noisy || !best.is_noisy) {
-            self.histories.add(around, failure, penalty);
+            let percent = if failure.is_noisy { params::noisy_penalty_percent() } else { 100 };
+            self.histories.add(around, failure, penalty * percent / 100);
             // A late move's search was reduced, so its failure says less.
             penalty -= penalty * params::penalty_fade() / 100;
         }
