@@ -22,7 +22,7 @@ from arena.statistics import Tally, shrunken_elos
 from arena.uci import EngineError
 
 # The Elo that a step from the best value is taken to cost. Choose steps of about that size.
-STEP_COST = 2.5
+STEP_COST = 1.75
 # The steps that a pair's lead of one point moves a climber: at first, and half of it after so many pairs.
 CLIMB_RATE, CLIMB_PAIRS = 0.025, 1500
 
