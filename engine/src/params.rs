@@ -85,7 +85,7 @@ parameters! {
     /// Past this halfmove clock, a stored score may not know that the fifty-move rule is about to strike.
     last_clock_for_cutoffs = 89 in 70..=96;
     /// Up to this depth, a stored cutoff is taken only in the direction that the node expects.
-    expected_cutoff_depth = 4 in 0..=10;
+    expected_cutoff_depth = 5 in 0..=10;
     /// Above this depth, a node that fails low counts as once on a PV if its parent does.
     inherited_pv_depth = 3 in 0..=8;
     /// A tablebase result is stored as if searched this much deeper.
@@ -100,20 +100,20 @@ parameters! {
     /// The weight of a root move's earlier scores in the centre of its window, in percent.
     aspiration_memory = 50 in 0..=90;
     /// Half the width of the first aspiration window.
-    aspiration_width = 13 in 9..=40;
+    aspiration_width = 15 in 9..=40;
     /// The most units that it loses, one for each window in a row that has held.
     aspiration_calm = 6 in 0..=8;
     /// The window widens by the score squared over this, since large scores swing more.
     aspiration_score_divisor = 24000 in 8000..=60000;
     /// How much a failed window grows, in percent.
-    aspiration_growth = 52 in 20..=100;
+    aspiration_growth = 56 in 20..=100;
 
     /// A move reduced by this much gets a ply back if it improved the mover's evaluation.
-    hindsight_deepen_reduction = 2205 in 1024..=5000;
+    hindsight_deepen_reduction = 2040 in 940..=5000;
     /// A move reduced by this much loses another ply if it worsened the evaluation.
-    hindsight_shorten_reduction = 1200 in 0..=3000;
+    hindsight_shorten_reduction = 796 in 0..=3000;
     /// How much worse that evaluation must be.
-    hindsight_shorten_margin = 82 in 0..=250;
+    hindsight_shorten_margin = 62 in 0..=250;
 
     /// The proof-number search: the most that each side's attempt gets, in percent of alpha-beta's nodes.
     proof_percent = 150 in 0..=400;
@@ -129,37 +129,37 @@ parameters! {
     proof_capture_weight = 2 in 1..=8;
 
     /// Razoring: how far below alpha the evaluation must be.
-    razor_base = 255 in 100..=600;
+    razor_base = 208 in 75..=600;
     /// Added for each squared ply.
-    razor_per_square_depth = 186 in 100..=500;
+    razor_per_square_depth = 222 in 100..=500;
 
     /// Reverse futility: the greatest depth.
     reverse_futility_depth = 14 in 5..=16;
     /// How far above beta the evaluation must be.
-    reverse_futility_base = 5 in -50..=100;
+    reverse_futility_base = -1 in -50..=100;
     /// Added for each ply.
-    reverse_futility_per_depth = 43 in 20..=150;
+    reverse_futility_per_depth = 50 in 20..=150;
     /// Added for each squared ply.
     reverse_futility_per_square_depth = 4 in 0..=15;
     /// Taken off when the evaluation is improving.
-    reverse_futility_improving = 59 in 0..=150;
+    reverse_futility_improving = 53 in 0..=150;
     /// Taken off at a cut node.
-    reverse_futility_cut_node = 21 in 0..=80;
+    reverse_futility_cut_node = 30 in 0..=80;
     /// The percentage of the excess over beta that is taken off the score.
-    reverse_futility_caution = 45 in 0..=100;
+    reverse_futility_caution = 36 in 0..=100;
     /// The percentage of the evaluation's correction that is added, as a measure of doubt.
-    reverse_futility_correction = 67 in 0..=150;
+    reverse_futility_correction = 72 in 0..=150;
 
     /// Null move: how far above beta the evaluation must be.
-    null_move_margin = 63 in 0..=400;
+    null_move_margin = 64 in 0..=400;
     /// Taken off for each ply.
-    null_move_margin_per_depth = 16 in 0..=40;
+    null_move_margin_per_depth = 19 in 0..=40;
     /// Added at a node that was once on a PV.
-    null_move_margin_was_pv = 140 in 0..=300;
+    null_move_margin_was_pv = 107 in 0..=300;
     /// The reduction of the search after a pass.
-    null_move_reduction = 4723 in 3000..=7000;
+    null_move_reduction = 4841 in 3000..=7000;
     /// Added for each ply.
-    null_move_reduction_per_depth = 438 in 150..=500;
+    null_move_reduction_per_depth = 497 in 150..=630;
     /// Added for each unit of evaluation above beta.
     null_move_reduction_per_unit = 6 in 0..=10;
     /// The most that the evaluation adds.
@@ -172,68 +172,68 @@ parameters! {
     /// ProbCut: the least depth.
     probcut_depth = 3 in 2..=7;
     /// How far above beta a capture must hold.
-    probcut_margin = 206 in 100..=450;
+    probcut_margin = 199 in 100..=450;
     /// Taken off when the evaluation is improving.
-    probcut_improving = 50 in 0..=150;
+    probcut_improving = 42 in 0..=150;
     /// Plies taken off the confirming search.
     probcut_reduction = 4 in 3..=6;
     /// Added, in 1/1024 ply, for each unit of evaluation above beta.
     probcut_reduction_per_unit = 4 in 0..=10;
     /// How far above beta a stored lower bound of that shallower depth must be, to stand in for the search.
-    probcut_stored_margin = 296 in 200..=800;
+    probcut_stored_margin = 269 in 65..=800;
 
     /// From this depth a PV node without a stored move loses a ply.
     unexplored_pv_depth = 6 in 2..=8;
     /// The same for a cut node.
-    unexplored_cut_depth = 4 in 2..=10;
+    unexplored_cut_depth = 3 in 2..=10;
 
     /// Late move pruning: moves searched besides the depth squared, halved when not improving.
-    late_move_base = 4 in 2..=8;
+    late_move_base = 5 in 2..=8;
     /// Added for each 16,384 of a quiet move's history.
-    late_move_history = 3 in 0..=12;
+    late_move_history = 2 in 0..=12;
     /// History pruning: how bad a quiet move's history must be, for each ply.
-    bad_history_per_depth = 6067 in 2000..=9000;
+    bad_history_per_depth = 6542 in 2000..=9100;
     /// The history that is worth a ply of depth when pruning.
-    pruning_history_per_ply = 7916 in 3000..=16000;
+    pruning_history_per_ply = 8158 in 3000..=16000;
     /// Futility: the greatest reduced depth.
     futility_depth = 13 in 4..=14;
     /// The most that a quiet move is expected to gain.
-    futility_base = 137 in 0..=250;
+    futility_base = 114 in 0..=250;
     /// Added for each reduced ply.
-    futility_per_depth = 88 in 50..=200;
+    futility_per_depth = 82 in 50..=200;
     /// The history that adds one unit.
-    futility_history_divisor = 80 in 15..=150;
+    futility_history_divisor = 89 in 15..=150;
     /// The percentage of the evaluation's correction that is added, as a measure of doubt.
-    futility_correction = 60 in 0..=150;
+    futility_correction = 72 in 0..=150;
     /// Futility of captures: the most that one is expected to gain beyond its victim, for each ply and one more.
-    capture_futility_per_depth = 140 in 50..=400;
+    capture_futility_per_depth = 187 in 50..=400;
     /// Futility of losing captures: the greatest depth.
     bad_capture_futility_depth = 6 in 2..=10;
     /// The most that one is expected to gain, for each ply.
-    bad_capture_futility_per_depth = 103 in 50..=250;
+    bad_capture_futility_per_depth = 132 in 50..=250;
     /// The part of its victim that is added, as a divisor.
     bad_capture_victim_divisor = 4 in 1..=12;
     /// Exchange pruning: what a quiet move may lose, for each squared reduced ply.
-    quiet_loss_per_square_depth = 37 in 8..=50;
+    quiet_loss_per_square_depth = 35 in 8..=55;
     /// What a noisy move may lose, for each ply.
-    noisy_loss_per_depth = 114 in 40..=180;
+    noisy_loss_per_depth = 172 in 40..=240;
     /// The history that allows one more unit of loss.
-    loss_history_divisor = 34 in 10..=120;
+    loss_history_divisor = 37 in 10..=120;
 
     /// Quiescence: the most that a level exchange is expected to gain.
-    quiescence_futility = 100 in 50..=350;
+    quiescence_futility = 64 in 0..=350;
     /// The most that any capture is expected to gain beyond its victim.
-    quiescence_victim_futility = 220 in 100..=600;
+    quiescence_victim_futility = 223 in 70..=600;
     /// What a capture may lose.
-    quiescence_loss = 96 in 0..=200;
+    quiescence_loss = 84 in 0..=200;
     /// The history that lets a capture lose one more unit, there and in ProbCut.
-    threshold_history_divisor = 60 in 16..=200;
+    threshold_history_divisor = 49 in 14..=200;
     /// The history that a capture earns by a cutoff.
-    quiescence_reward = 120 in 0..=400;
+    quiescence_reward = 124 in 0..=400;
     /// The moves searched, other than checks and recaptures.
     quiescence_moves = 2 in 1..=5;
     /// The percentage of the excess over beta that is taken off the score.
-    quiescence_caution = 45 in 0..=100;
+    quiescence_caution = 38 in 0..=100;
 
     /// Nothing is extended beyond this many times the iteration's depth.
     extension_reach = 2 in 1..=4;
@@ -242,170 +242,170 @@ parameters! {
     /// The stored result may be this much shallower than the node and still vouch for its move.
     singular_depth_slack = 4 in 1..=5;
     /// Below the least depth, a stored move that beat an evaluation this far below alpha counts as singular.
-    untested_singular_margin = 45 in 0..=150;
+    untested_singular_margin = 42 in 0..=150;
     /// Plies taken off a stored move that is not singular, where a fail-high is expected.
     singular_reduction = 3 in 0..=4;
     /// How far the other moves must fall short, in sixteenths of a unit for each ply.
-    singular_margin = 11 in 6..=48;
+    singular_margin = 10 in 6..=48;
     /// Added at a node that has left the PV.
-    singular_margin_was_pv = 13 in 0..=40;
+    singular_margin_was_pv = 18 in 0..=40;
     /// How much further for a second ply.
-    double_extension_margin = 8 in 0..=60;
+    double_extension_margin = 6 in 0..=60;
     /// How much further for a third.
-    triple_extension_margin = 39 in 20..=200;
+    triple_extension_margin = 49 in 19..=200;
     /// Added to both at a PV node.
-    extension_margin_pv = 282 in 100..=500;
+    extension_margin_pv = 268 in 100..=500;
 
     /// Late move reduction: the least depth.
     reduction_depth = 2 in 2..=4;
     /// The moves that are not reduced at the root.
     unreduced_root_moves = 2 in 1..=5;
     /// The constant term.
-    reduction_base = 478 in -500..=1500;
+    reduction_base = 685 in -500..=1500;
     /// The factor of ln(depth) x ln(move number).
-    reduction_slope = 407 in 300..=700;
+    reduction_slope = 420 in 300..=700;
     /// Taken off for a noisy move.
-    reduction_noisy = 1092 in 0..=1800;
+    reduction_noisy = 1190 in 0..=1900;
     /// Taken off for each 1,024 of a quiet move's history.
-    reduction_quiet_history = 133 in 30..=220;
+    reduction_quiet_history = 132 in 30..=220;
     /// The same for a noisy move.
-    reduction_noisy_history = 107 in 20..=220;
+    reduction_noisy_history = 117 in 20..=220;
     /// Taken off for each move already searched, which flattens the logarithm's tail.
-    reduction_per_move = 38 in 0..=100;
+    reduction_per_move = 33 in 0..=100;
     /// The most moves that count for that.
     reduction_moves_counted = 32 in 8..=64;
     /// Taken off for each unit of correction to the evaluation.
-    reduction_correction = 4 in 0..=15;
+    reduction_correction = 5 in 0..=15;
     /// Taken off at a node that was once on a PV.
-    reduction_was_pv = 652 in 0..=1500;
+    reduction_was_pv = 590 in 0..=1500;
     /// And if its stored score beats alpha.
-    reduction_was_pv_promising = 904 in 0..=1500;
+    reduction_was_pv_promising = 940 in 0..=1600;
     /// And if its stored depth suffices.
-    reduction_was_pv_deep = 500 in 0..=1500;
+    reduction_was_pv_deep = 657 in 0..=1500;
     /// And if it is a cut node.
-    reduction_was_pv_cut = 750 in 0..=1500;
+    reduction_was_pv_cut = 861 in 0..=1700;
     /// Taken off at a PV node.
-    reduction_pv = 951 in 0..=1500;
+    reduction_pv = 1140 in 0..=1800;
     /// And for a window as wide as the root's.
-    reduction_wide_window = 550 in 0..=1500;
+    reduction_wide_window = 500 in 0..=1500;
     /// Added at a cut node.
-    reduction_cut_node = 1419 in 500..=2800;
+    reduction_cut_node = 1570 in 500..=2800;
     /// And if it has no stored move.
-    reduction_cut_node_unexplored = 1400 in 0..=1800;
+    reduction_cut_node_unexplored = 1500 in 0..=2400;
     /// Added when the evaluation is not improving.
-    reduction_not_improving = 404 in 0..=1500;
+    reduction_not_improving = 358 in 0..=1500;
     /// Added for a quiet move when the stored move is noisy.
-    reduction_noisy_stored_move = 604 in 0..=1500;
+    reduction_noisy_stored_move = 528 in 0..=1500;
     /// Added for a quiet move, for each unit that the evaluation is below alpha.
     reduction_deficit = 2 in 0..=10;
     /// The most units that count for that, either way.
-    reduction_deficit_cap = 80 in 20..=200;
+    reduction_deficit_cap = 83 in 20..=200;
     /// Added once an earlier move has raised alpha.
-    reduction_alpha_raised = 533 in 0..=1800;
+    reduction_alpha_raised = 447 in 0..=1800;
     /// Added when the stored score does not beat alpha.
-    reduction_stored_fail_low = 743 in 0..=1200;
+    reduction_stored_fail_low = 730 in 0..=1300;
     /// Taken off for a check.
-    reduction_check = 760 in 0..=1800;
+    reduction_check = 954 in 0..=1800;
     /// Added when several replies have already refuted their moves.
-    reduction_refuted_siblings = 1358 in 0..=1800;
+    reduction_refuted_siblings = 1365 in 0..=2100;
     /// The refutations beyond which they count as several.
     few_refuted_siblings = 2 in 1..=5;
     /// Added for each unit by which the other moves fell short in the singular test.
-    reduction_lead = 7 in 0..=30;
+    reduction_lead = 4 in 0..=30;
     /// The most units that count for that.
     reduction_lead_cap = 150 in 20..=400;
     /// Plies that a reduced move of a PV node gets back.
     pv_plies_back = 1 in 0..=2;
     /// A first move that is not the stored one loses a ply if it would be reduced by this much as a later one.
-    first_move_reduction = 2888 in 1024..=6000;
+    first_move_reduction = 3292 in 1024..=6000;
     /// The most by which a helper thread strays from a reduction.
     helper_waver = 128 in 0..=512;
     /// How far a reduced move must beat the best score to be searched a ply deeper.
-    deeper_margin = 37 in 10..=120;
+    deeper_margin = 29 in 0..=120;
     /// Added for each ply.
-    deeper_margin_per_depth = 4 in 0..=10;
+    deeper_margin_per_depth = 5 in 0..=10;
 
     /// History: the reward for a cutoff, for each ply.
-    reward_per_depth = 215 in 60..=300;
+    reward_per_depth = 185 in 60..=300;
     /// Taken off the reward.
-    reward_offset = 70 in 0..=140;
+    reward_offset = 82 in 0..=140;
     /// The greatest reward.
-    reward_cap = 1967 in 700..=3000;
+    reward_cap = 1854 in 700..=3000;
     /// Added for each move that failed before the best one.
-    reward_per_failure = 45 in 0..=120;
+    reward_per_failure = 44 in 0..=120;
     /// The penalty of a move tried before the cutoff, for each ply.
-    penalty_per_depth = 190 in 60..=400;
+    penalty_per_depth = 230 in 60..=400;
     /// Taken off the penalty.
     penalty_offset = 55 in 0..=60;
     /// The greatest penalty.
-    penalty_cap = 900 in 600..=3000;
+    penalty_cap = 960 in 560..=3000;
     /// The percentage by which the penalty shrinks for each move that failed earlier.
     penalty_fade = 5 in 0..=15;
     /// The percentage of the penalty that a noisy move gets.
-    noisy_penalty_percent = 135 in 40..=250;
+    noisy_penalty_percent = 134 in 40..=250;
     /// The percentage of the penalty for a parent's first move, once it is refuted.
-    refuted_penalty = 22 in 0..=150;
+    refuted_penalty = 38 in 0..=150;
     /// The percentage of a quiet move's bonus that counts however it is exposed.
-    common_history_percent = 40 in 10..=100;
+    common_history_percent = 32 in 4..=100;
     /// The weight of the history after the opponent's last move, in 1/128.
-    countermove_weight = 142 in 64..=224;
+    countermove_weight = 134 in 64..=224;
     /// And of that after the mover's own.
-    follow_up_weight = 114 in 32..=192;
+    follow_up_weight = 91 in 32..=192;
     /// The percentage of the reward for a move that no reply refutes.
-    unrefuted_reward = 161 in 0..=250;
+    unrefuted_reward = 181 in 0..=290;
     /// The percentage of that for its squares.
-    unrefuted_squares_percent = 50 in 10..=100;
+    unrefuted_squares_percent = 55 in 10..=100;
     /// And for the moves that it follows.
-    unrefuted_continuation_percent = 26 in 5..=100;
+    unrefuted_continuation_percent = 28 in 5..=100;
     /// Added if the replies fell well short of the mover's expectation.
-    unrefuted_surprise_reward = 230 in 0..=350;
+    unrefuted_surprise_reward = 226 in 0..=430;
     /// How far short that is.
-    unrefuted_surprise_margin = 120 in 30..=250;
+    unrefuted_surprise_margin = 113 in 30..=250;
     /// The percentage of the reward for a noisy move that no reply refutes.
-    unrefuted_noisy_reward = 43 in 0..=150;
+    unrefuted_noisy_reward = 31 in 0..=150;
     /// The history that a quiet move earns for 16 units of evaluation.
-    eval_gain_reward = 30 in 0..=80;
+    eval_gain_reward = 37 in 0..=80;
     /// The most that it can earn so.
-    eval_gain_cap = 400 in 30..=900;
+    eval_gain_cap = 346 in 30..=900;
     /// The most that it can lose.
-    eval_loss_cap = 270 in 30..=900;
+    eval_loss_cap = 306 in 30..=900;
 
     /// Move order: what a unit of the victim's value counts against history.
-    order_victim = 18 in 4..=32;
+    order_victim = 16 in 4..=32;
     /// The order score that lets a good capture lose one more unit.
-    order_good_capture_divisor = 50 in 15..=120;
+    order_good_capture_divisor = 48 in 15..=120;
     /// The weight of the moves four and six plies ago, in percent.
-    order_distant_percent = 62 in 0..=100;
+    order_distant_percent = 65 in 0..=110;
     /// For a quiet check that loses nothing.
-    order_check = 10308 in 0..=20000;
+    order_check = 7122 in 0..=20000;
     /// For each unit of a piece that flees a cheaper attacker, and against one that walks into it.
-    order_threat = 20 in 0..=40;
+    order_threat = 15 in 0..=40;
     /// For a pawn or a knight that attacks a dearer piece, from a square that no pawn guards.
-    order_attack = 7000 in 0..=16000;
+    order_attack = 7389 in 0..=16000;
 
     /// Correction history: the share of an error that is learnt, in 1/1024 for each ply.
-    correction_rate = 700 in 300..=2500;
+    correction_rate = 899 in 300..=2500;
     /// The greatest single update.
-    correction_cap = 3000 in 1000..=6000;
+    correction_cap = 2795 in 1000..=6000;
     /// The weights of the tables, in 1/65536: pawn structure.
-    correction_pawn_weight = 608 in 200..=1600;
+    correction_pawn_weight = 519 in 160..=1600;
     /// Each side's other pieces.
-    correction_piece_weight = 980 in 200..=1600;
+    correction_piece_weight = 1009 in 200..=1600;
     /// The last two moves.
-    correction_move_weight = 798 in 200..=1600;
+    correction_move_weight = 744 in 200..=1600;
     /// The last move, with the one three plies before it.
-    correction_far_move_weight = 678 in 0..=1200;
+    correction_far_move_weight = 684 in 0..=1200;
 
     /// The factor on the network's output with no material on the board, in 1/32768. Each unit of material adds one.
     material_base = 33500 in 22000..=38000;
     /// The greatest leaning towards the side that the root favours, before it is weighted by the material.
-    optimism = 41 in 0..=200;
+    optimism = 32 in 0..=200;
     /// The root score that gives half of it.
     optimism_half_score = 150 in 50..=400;
     /// Its weight with no material on the board.
     optimism_material_base = 2000 in 0..=6000;
     /// The halfmove clock at which an evaluation would have faded to nothing.
-    clock_fade = 220 in 120..=400;
+    clock_fade = 240 in 120..=400;
 
     /// Time: the most moves for which the clock is shared out.
     time_horizon = 24 in 12..=40;
@@ -422,17 +422,17 @@ parameters! {
     /// The soft limit's percentage if the best move took no nodes.
     time_effort_base = 215 in 150..=300;
     /// Taken off if it took all of them.
-    time_effort_slope = 159 in 80..=200;
+    time_effort_slope = 165 in 80..=200;
     /// The percentage for a best move that never changes.
     time_stable_percent = 74 in 40..=100;
     /// Added just after it has changed, and divided by the iterations since.
-    time_unstable_percent = 81 in 40..=200;
+    time_unstable_percent = 77 in 40..=200;
     /// The percentage that is added for each change of the best move inside an iteration.
-    time_unrest_percent = 23 in 0..=100;
+    time_unrest_percent = 26 in 0..=100;
     /// Added for each ten units that the score has dropped.
-    time_drop_step = 7 in 0..=20;
+    time_drop_step = 8 in 0..=20;
     /// And for each hundred that it is below the score of the last move.
-    time_drop_since_last_move = 55 in 0..=100;
+    time_drop_since_last_move = 49 in 0..=100;
     /// The least percentage that a rising score leaves.
     time_least_trend = 75 in 60..=100;
     /// The most that a falling one gives.
